@@ -1,0 +1,84 @@
+import { formatUsd } from "../money.ts";
+import type { Job } from "./job.ts";
+import { placeholdersIn } from "./placeholders.ts";
+import type { Complaint } from "./problems.ts";
+import type { Settings } from "./project-schema.ts";
+import { wideRights } from "./rights.ts";
+import { suggest } from "./suggest.ts";
+
+/** What the schema cannot see: how a job's keys fit each other and the project. */
+export function checkJob(job: Job, settings: Settings): Complaint[] {
+  return [
+    ...checkBudgets(job, settings),
+    ...checkRights(job),
+    ...checkItems(job),
+    ...checkNotify(job.notify, settings),
+    ...job.deliver.flatMap((step, index) =>
+      "channel" in step ? checkChannel(step.channel, ["deliver", index, "channel"], settings) : [],
+    ),
+  ];
+}
+
+export function checkNotify(notify: Settings["notify"], settings: Settings): Complaint[] {
+  return Object.entries(notify).flatMap(([kind, names = []]) =>
+    names.flatMap((name, index) => checkChannel(name, ["notify", kind, index], settings)),
+  );
+}
+
+function checkChannel(name: string, path: Complaint["path"], { channels }: Settings): Complaint[] {
+  if (Object.hasOwn(channels, name)) return [];
+  return [
+    { path, message: `runleash.yaml has no channel "${name}". ${suggest(name, Object.keys(channels))}` },
+  ];
+}
+
+function checkBudgets(job: Job, settings: Settings): Complaint[] {
+  const budgets = {
+    "the project's": settings.budget,
+    "this job's": job.budget,
+    "an item's": job.budget.item,
+  };
+  for (const [whose, budget] of Object.entries(budgets)) {
+    for (const period of ["day", "month"] as const) {
+      const limit = budget[period];
+      if (limit === undefined || job.limits.usd <= limit) continue;
+      const message = `a run may cost ${formatUsd(job.limits.usd)}, more than ${whose} budget of ${formatUsd(limit)} a ${period}, so it could never start. Lower limits.usd or raise the budget.`;
+      return [{ path: ["limits", "usd"], message }];
+    }
+  }
+  return [];
+}
+
+function checkRights(job: Job): Complaint[] {
+  if (job.trusted) return [];
+  return wideRights(job).map(({ path, message }) => ({
+    path,
+    message: `${message} needs \`trusted: true\`. Safer: let the agent only answer, and act on its answer with a \`deliver\` step.`,
+  }));
+}
+
+function checkItems(job: Job): Complaint[] {
+  if (!job.items) {
+    const hasItemBudget = Object.keys(job.budget.item).length > 0;
+    return hasItemBudget ? [{ path: ["budget", "item"], message: "has no effect without for_each" }] : [];
+  }
+  const isShared = (path: string, ...unique: string[]) =>
+    !placeholdersIn(path).some(({ name }) => unique.includes(name));
+  const complaints: Complaint[] = job.deliver.flatMap((step, index) =>
+    "file" in step && isShared(step.file, "item.name", "run")
+      ? [
+          {
+            path: ["deliver", index, "file"],
+            message: "needs {{item.name}}, or the items would overwrite each other's result",
+          },
+        ]
+      : [],
+  );
+  if (job.workdir && isShared(job.workdir, "item.name")) {
+    complaints.push({
+      path: ["workdir"],
+      message: "needs {{item.name}}, or one item could read another's files",
+    });
+  }
+  return complaints;
+}

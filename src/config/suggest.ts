@@ -1,0 +1,10 @@
+import { closest, distance } from "fastest-levenshtein";
+
+/** The end of an error message: the nearest valid name, or all of them when none is near. */
+export function suggest(found: string, valid: readonly string[]): string {
+  if (valid.length === 0) return "There are none.";
+  const lowered = valid.map((name) => name.toLowerCase());
+  const nearest = closest(found.toLowerCase(), lowered);
+  const isNear = distance(found.toLowerCase(), nearest) <= Math.max(2, nearest.length / 3);
+  return isNear ? `Did you mean "${valid[lowered.indexOf(nearest)]}"?` : `Choose from: ${valid.join(", ")}.`;
+}

@@ -1,0 +1,88 @@
+import type { Ddl } from "./ddl.ts";
+
+export const runTables: Ddl = ({ serial, bytes }) => [
+  `create table runs (
+    seq ${serial},
+    id text not null unique,
+    event text not null,
+    job text not null,
+    item text not null,
+    trigger text not null,
+    summary text not null,
+    date text not null,
+    depth integer not null,
+    mode text not null,
+    created_at bigint not null,
+    status text not null,
+    stage text not null default 'agent',
+    hold text,
+    not_before bigint not null default 0,
+    attempt integer not null default 0,
+    retries integer not null default 0,
+    owner text,
+    locked_folder text,
+    reserved bigint not null default 0,
+    prompted integer not null default 0,
+    may_write integer not null default 0,
+    cancel_requested integer not null default 0,
+    started_at bigint,
+    finished_at bigint,
+    reason text,
+    message text,
+    cost bigint not null default 0,
+    turns integer not null default 0,
+    exit_code integer,
+    session text,
+    warnings text not null default '[]',
+    guard text,
+    prepared_hash text
+  )`,
+  "create index runs_by_event on runs (event)",
+  "create index runs_by_job on runs (job, seq)",
+  "create index runs_by_status on runs (status, seq)",
+  "create index runs_by_lane on runs (status, job, item, stage, seq)",
+  "create index runs_by_start on runs (job, started_at) where started_at is not null",
+  `create table files (
+    owner text not null,
+    kind text not null,
+    name text not null,
+    content ${bytes} not null,
+    primary key (owner, kind, name)
+  )`,
+  `create table spend (
+    day text not null,
+    job text not null,
+    item text not null,
+    cost bigint not null,
+    primary key (day, job, item)
+  )`,
+  `create table tool_calls (
+    seq ${serial},
+    at bigint not null,
+    run text not null,
+    job text not null,
+    item text not null,
+    session text,
+    tool text not null,
+    outcome text not null,
+    rehearsal integer not null
+  )`,
+  "create index tool_calls_by_run on tool_calls (run, seq)",
+  "create table delivery_steps (run text not null, step text not null, state text not null, primary key (run, step))",
+  `create table written_files (
+    path text primary key,
+    hash text not null,
+    job text not null,
+    depth integer not null,
+    at bigint not null
+  )`,
+  `create table signals (seq ${serial}, at bigint not null, signal text not null)`,
+  "create table facts (key text primary key, value text not null)",
+  `create table counters (
+    name text not null,
+    job text not null,
+    label text not null,
+    total bigint not null,
+    primary key (name, job, label)
+  )`,
+];

@@ -1,0 +1,23 @@
+import { chmodSync, mkdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { ProjectBase } from "../config/project.ts";
+import { Refusal } from "../errors.ts";
+import type { Db } from "./db.ts";
+import { openSqlite } from "./sqlite.ts";
+
+export async function openStore({ stateFolder }: ProjectBase): Promise<Db> {
+  makePrivate(stateFolder);
+  return openSqlite(join(stateFolder, "runleash.db"));
+}
+
+function makePrivate(folder: string): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const { uid, mode } = statSync(folder);
+  // Files that root left in the service's state would lock the service out of it.
+  if (uid !== process.getuid?.()) {
+    throw new Refusal(
+      `${folder} belongs to another user. Run this as its owner: sudo -u '#${uid}' runleash ...`,
+    );
+  }
+  if (mode & 0o077) chmodSync(folder, 0o700);
+}

@@ -1,0 +1,25 @@
+import Database from "better-sqlite3";
+import { Kysely, SqliteDialect } from "kysely";
+import { messageOf, Refusal } from "../errors.ts";
+import type { Db } from "./db.ts";
+import { migrate } from "./migrate.ts";
+
+export function connectSqlite(path: string, options?: Database.Options): Database.Database {
+  try {
+    return new Database(path, options);
+  } catch (error) {
+    if (!/bindings file|NODE_MODULE_VERSION/.test(messageOf(error))) throw error;
+    throw new Refusal(
+      "better-sqlite3 is not built for this Node: npm skipped its install script, or Node has changed since. Run `npm rebuild better-sqlite3`, or install runleash again with `--allow-scripts=better-sqlite3`.",
+    );
+  }
+}
+
+export async function openSqlite(path: string): Promise<Db> {
+  const database = connectSqlite(path, { timeout: 10_000 });
+  database.pragma("journal_mode = WAL");
+  database.pragma("synchronous = FULL");
+  const db: Db = new Kysely({ dialect: new SqliteDialect({ database }) });
+  await migrate(db, { serial: "integer primary key autoincrement", bytes: "blob" });
+  return db;
+}
