@@ -1,0 +1,92 @@
+import type { IncomingMessage } from "node:http";
+import type { Job } from "../../config/job.ts";
+import type { WebhookTrigger } from "../../config/webhook-schema.ts";
+import { UsageError } from "../../errors.ts";
+import type { Runtime, Service } from "../../runtime.ts";
+import { Alarms } from "./alarms.ts";
+import { BodyReader } from "./bodies.ts";
+import { type Endpoint, openEndpoint } from "./endpoint.ts";
+import { examine, examineSubscription } from "./examine.ts";
+import { Intake } from "./intake.ts";
+import { Recorder } from "./recorder.ts";
+import { REASONS, type Verdict } from "./verdict.ts";
+
+/** How `runleash send` introduces itself. */
+export const OWN_USER_AGENT = "runleash-send";
+
+/** Takes a request from its job's name to its verdict, and records that. */
+export class Receiver implements Service {
+  private readonly bodies = new BodyReader();
+  private readonly alarms: Alarms;
+  private readonly intake: Intake;
+  private readonly recorder: Recorder;
+
+  constructor(private readonly runtime: Runtime) {
+    this.alarms = new Alarms(runtime);
+    this.intake = new Intake(runtime, this.alarms);
+    this.recorder = new Recorder(runtime);
+  }
+
+  /** Raises the alarm for a missing secret before a delivery is lost to it. */
+  checkSecrets(): void {
+    for (const job of this.runtime.project.jobs.values()) if (job.on.webhook) this.open(job, job.on.webhook);
+  }
+
+  async receive(name: string, incoming: IncomingMessage, query: () => Record<string, string>): Promise<Verdict> {
+    const { jobs, broken } = this.runtime.project;
+    const job = jobs.get(name);
+    if (!job?.on.webhook && !broken.has(name)) return this.misaddressed(`/hooks/${name}`);
+    const endpoint: Endpoint | Verdict = job?.on.webhook ? this.open(job, job.on.webhook) : { reason: "broken_job" };
+    const verdict =
+      "reason" in endpoint
+        ? endpoint
+        : incoming.method === "POST"
+          ? await this.take(endpoint, incoming)
+          : this.subscribe(endpoint, query());
+    this.recorder.record(name, verdict);
+    return verdict;
+  }
+
+  misaddressed(path: string): Verdict {
+    const verdict: Verdict = { reason: "unknown_job", detail: path };
+    this.recorder.record("", verdict);
+    return verdict;
+  }
+
+  /** Resolves once what is being stored has been. */
+  idle(): Promise<void> {
+    return this.intake.idle();
+  }
+
+  async stop(): Promise<void> {
+    await this.intake.idle();
+    await this.alarms.idle();
+    await this.recorder.stop();
+  }
+
+  private open(job: Job, trigger: WebhookTrigger): Endpoint | Verdict {
+    try {
+      return openEndpoint(job, trigger, this.runtime.project.secrets);
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      this.alarms.noSecret(job.name, error.message);
+      return { reason: "no_secret", detail: error.message };
+    }
+  }
+
+  private async take(endpoint: Endpoint, incoming: IncomingMessage): Promise<Verdict> {
+    const { headers } = incoming;
+    const body = await this.bodies.read(incoming);
+    if (!Buffer.isBuffer(body)) return body;
+    const found = examine(endpoint, { headers, body }, Date.now());
+    const verdict = "reason" in found ? found : await this.intake.admit(found);
+    const wantsSilence = endpoint.sender.readsAnswers && headers["user-agent"] !== OWN_USER_AGENT;
+    return wantsSilence && REASONS[verdict.reason].status === 200 ? { reply: { body: "" }, ...verdict } : verdict;
+  }
+
+  private subscribe({ trigger }: Endpoint, query: Record<string, string>): Verdict {
+    if (trigger.from !== "meta") return { reason: "wrong_method" };
+    const token = trigger.verify_token;
+    return examineSubscription(query, typeof token === "object" ? this.runtime.project.secrets.find(token) : token);
+  }
+}
