@@ -3,7 +3,10 @@ import { count, flag, oneOrMany, secret, section, text } from "./fields.ts";
 
 const exactNumber = z
   .number()
-  .refine((value) => Math.abs(value) <= Number.MAX_SAFE_INTEGER, "is too long for a number: put it in quotes");
+  .refine(
+    (value) => Math.abs(value) <= Number.MAX_SAFE_INTEGER,
+    "is too long for a number: put it in quotes",
+  );
 
 const fieldValue = z.union([z.string(), exactNumber, z.boolean(), z.null()]).transform(String);
 

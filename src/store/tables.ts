@@ -1,5 +1,7 @@
 import type { Generated } from "kysely";
 import type { Reason, Status } from "../outcome.ts";
+import type { WebhookLogTable } from "./webhook-log.ts";
+import type { WebhookMarksTable } from "./webhook-marks.ts";
 
 // Times are ms since the epoch, money is millionths of a dollar, and flags are 0 or 1: the same in both databases.
 
@@ -138,5 +140,7 @@ export interface Tables {
   signals: SignalsTable;
   facts: FactsTable;
   counters: CountersTable;
+  webhook_marks: WebhookMarksTable;
+  webhook_log: WebhookLogTable;
   store_version: { version: number };
 }

@@ -5,7 +5,8 @@ import { MINUTE } from "../../time.ts";
 
 const STORE = "webhooks";
 const REPEAT_AFTER = MINUTE;
-const RESEND = "Senders get a 503. GitHub, GitLab and Sentry do not resend by themselves: redeliver from there.";
+const RESEND =
+  "Senders get a 503. GitHub, GitLab and Sentry do not resend by themselves: redeliver from there.";
 
 /** Tells a person when deliveries are being turned away, without a signal for each. */
 export class Alarms {

@@ -32,11 +32,17 @@ export class Receiver implements Service {
     for (const job of this.runtime.project.jobs.values()) if (job.on.webhook) this.open(job, job.on.webhook);
   }
 
-  async receive(name: string, incoming: IncomingMessage, query: () => Record<string, string>): Promise<Verdict> {
+  async receive(
+    name: string,
+    incoming: IncomingMessage,
+    query: () => Record<string, string>,
+  ): Promise<Verdict> {
     const { jobs, broken } = this.runtime.project;
     const job = jobs.get(name);
     if (!job?.on.webhook && !broken.has(name)) return this.misaddressed(`/hooks/${name}`);
-    const endpoint: Endpoint | Verdict = job?.on.webhook ? this.open(job, job.on.webhook) : { reason: "broken_job" };
+    const endpoint: Endpoint | Verdict = job?.on.webhook
+      ? this.open(job, job.on.webhook)
+      : { reason: "broken_job" };
     const verdict =
       "reason" in endpoint
         ? endpoint
@@ -81,12 +87,17 @@ export class Receiver implements Service {
     const found = examine(endpoint, { headers, body }, Date.now());
     const verdict = "reason" in found ? found : await this.intake.admit(found);
     const wantsSilence = endpoint.sender.readsAnswers && headers["user-agent"] !== OWN_USER_AGENT;
-    return wantsSilence && REASONS[verdict.reason].status === 200 ? { reply: { body: "" }, ...verdict } : verdict;
+    return wantsSilence && REASONS[verdict.reason].status === 200
+      ? { reply: { body: "" }, ...verdict }
+      : verdict;
   }
 
   private subscribe({ trigger }: Endpoint, query: Record<string, string>): Verdict {
     if (trigger.from !== "meta") return { reason: "wrong_method" };
     const token = trigger.verify_token;
-    return examineSubscription(query, typeof token === "object" ? this.runtime.project.secrets.find(token) : token);
+    return examineSubscription(
+      query,
+      typeof token === "object" ? this.runtime.project.secrets.find(token) : token,
+    );
   }
 }

@@ -76,7 +76,9 @@ const SENDERS: Record<Exclude<WebhookTrigger["from"], "generic">, Sender> = {
       payload.value("event.message.bot_id") ??
       (payload.value("event.subtype") === "bot_message" ? "a bot" : ownSlackBot(payload)),
     probe: ({ body }) =>
-      /^(token=\w*&)?ssl_check=1(&|$)/.test(body.toString("latin1", 0, 200)) ? { reason: "probe" } : undefined,
+      /^(token=\w*&)?ssl_check=1(&|$)/.test(body.toString("latin1", 0, 200))
+        ? { reason: "probe" }
+        : undefined,
     handshake({ payload }) {
       const event = payload.value("type");
       if (event !== "url_verification" && event !== "app_rate_limited") return undefined;

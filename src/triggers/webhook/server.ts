@@ -8,7 +8,10 @@ import { SECOND } from "../../time.ts";
 export const MOST_CONNECTIONS = 512;
 
 /** An HTTP server that slow and idle clients cannot fill. */
-export async function listen(address: Address, handle: RequestListener): Promise<{ server: Server; url: string }> {
+export async function listen(
+  address: Address,
+  handle: RequestListener,
+): Promise<{ server: Server; url: string }> {
   const server = createServer(
     { headersTimeout: 10 * SECOND, requestTimeout: 30 * SECOND, connectionsCheckingInterval: 5 * SECOND },
     handle,
