@@ -12,10 +12,17 @@ const fieldValue = z.union([z.string(), exactNumber, z.boolean(), z.null()]).tra
 
 const fieldPath = z.string().regex(/^[^.]+(\.[^.]+)*$/, "expected a dotted path, such as sender.login");
 
+const nestedMap = z.record(z.string(), z.unknown()).transform((_, context) => {
+  context.addIssue("write a nested field as a dotted path, such as sender.login");
+  return z.NEVER;
+});
+
 const conditions = z
   .record(
     fieldPath,
-    oneOrMany(fieldValue).refine((values) => values.length > 0, "needs at least one value"),
+    z
+      .union([oneOrMany(fieldValue), nestedMap])
+      .refine((values) => values.length > 0, "needs at least one value"),
   )
   .default({});
 

@@ -7,12 +7,10 @@ import { Alarms } from "./alarms.ts";
 import { BodyReader } from "./bodies.ts";
 import { type Endpoint, openEndpoint } from "./endpoint.ts";
 import { examine, examineSubscription } from "./examine.ts";
+import { OWN_USER_AGENT } from "./imitate.ts";
 import { Intake } from "./intake.ts";
 import { Recorder } from "./recorder.ts";
 import { REASONS, type Verdict } from "./verdict.ts";
-
-/** How `runleash send` introduces itself. */
-export const OWN_USER_AGENT = "runleash-send";
 
 /** Takes a request from its job's name to its verdict, and records that. */
 export class Receiver implements Service {
@@ -86,10 +84,9 @@ export class Receiver implements Service {
     if (!Buffer.isBuffer(body)) return body;
     const found = examine(endpoint, { headers, body }, Date.now());
     const verdict = "reason" in found ? found : await this.intake.admit(found);
-    const wantsSilence = endpoint.sender.readsAnswers && headers["user-agent"] !== OWN_USER_AGENT;
-    return wantsSilence && REASONS[verdict.reason].status === 200
-      ? { reply: { body: "" }, ...verdict }
-      : verdict;
+    if (headers["user-agent"] === OWN_USER_AGENT) return { ...verdict, reply: undefined };
+    const wantsSilence = endpoint.sender.readsAnswers && REASONS[verdict.reason].status === 200;
+    return wantsSilence ? { reply: { body: "" }, ...verdict } : verdict;
   }
 
   private subscribe({ trigger }: Endpoint, query: Record<string, string>): Verdict {
