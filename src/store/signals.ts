@@ -33,3 +33,10 @@ export async function addSignal(db: Db, signal: Signal, at = Date.now()): Promis
     .values({ at, signal: redact(JSON.stringify(signal)) })
     .execute();
 }
+
+/** Removes and returns the oldest signals. Call it in the transaction that acts on them. */
+export async function takeSignals(db: Db, limit: number): Promise<Signal[]> {
+  const oldest = db.selectFrom("signals").select("seq").orderBy("seq").limit(limit);
+  const rows = await db.deleteFrom("signals").where("seq", "in", oldest).returningAll().execute();
+  return rows.sort((a, b) => a.seq - b.seq).map(({ signal }) => JSON.parse(signal));
+}

@@ -1,0 +1,51 @@
+import { closest } from "fastest-levenshtein";
+import { ConfigError } from "../config/problems.ts";
+import { jobFiles, type Project } from "../config/project.ts";
+import { readText } from "../config/read-file.ts";
+import { type Db, transact } from "../store/db.ts";
+import { fact } from "../store/facts.ts";
+
+const everDeliveredTo = fact<string[]>("alerts:client-channels");
+
+/** The channels that results go to, or may go to once the broken job files are mended. */
+export function clientChannels(project: Project): string[] {
+  const names = Object.keys(project.settings.channels);
+  const suspected = jobFiles(project.root)
+    .filter(({ name }) => project.broken.has(name))
+    .flatMap(({ file }) => mentionedIn(project.root, file, names));
+  return [...deliveredTo(project), ...suspected];
+}
+
+/** A client's channel stays a client's when its job file is emptied or deleted. */
+export function rememberClientChannels(db: Db, project: Project): Promise<string[]> {
+  return transact(db, async (db) => {
+    const before = await formerClientChannels(db);
+    const known = [...new Set([...before, ...deliveredTo(project)])];
+    if (known.length > before.length) await everDeliveredTo.write(db, known);
+    return known;
+  });
+}
+
+export async function formerClientChannels(db: Db): Promise<string[]> {
+  return (await everDeliveredTo.read(db)) ?? [];
+}
+
+function deliveredTo({ jobs }: Project): string[] {
+  return [...jobs.values()].flatMap(({ deliver }) => deliver.flatMap((step) => ("channel" in step ? step.channel : [])));
+}
+
+/** The file may not even be YAML, so this goes by its words, and errs towards taking a channel for a client's. */
+function mentionedIn(root: string, file: string, names: string[]): string[] {
+  let source: string;
+  try {
+    source = readText(root, file).toLowerCase();
+  } catch (error) {
+    if (error instanceof ConfigError) return names;
+    throw error;
+  }
+  const text = source.replace(/(^|[ \t])#.*/gm, "").replace(/^(notify:|[ \t]+(failure|success):).*/gm, "");
+  const words = new Set(text.split(/[\s,:[\]{}"']+/));
+  const lowered = names.map((name) => name.toLowerCase());
+  for (const [, misspelt = ""] of text.matchAll(/\bchannel["']?:[ "']*([\w-]+)/g)) words.add(closest(misspelt, lowered));
+  return names.filter((name) => words.has(name.toLowerCase()));
+}
