@@ -31,7 +31,9 @@ export async function formerClientChannels(db: Db): Promise<string[]> {
 }
 
 function deliveredTo({ jobs }: Project): string[] {
-  return [...jobs.values()].flatMap(({ deliver }) => deliver.flatMap((step) => ("channel" in step ? step.channel : [])));
+  return [...jobs.values()].flatMap(({ deliver }) =>
+    deliver.flatMap((step) => ("channel" in step ? step.channel : [])),
+  );
 }
 
 /** The file may not even be YAML, so this goes by its words, and errs towards taking a channel for a client's. */
@@ -46,6 +48,7 @@ function mentionedIn(root: string, file: string, names: string[]): string[] {
   const text = source.replace(/(^|[ \t])#.*/gm, "").replace(/^(notify:|[ \t]+(failure|success):).*/gm, "");
   const words = new Set(text.split(/[\s,:[\]{}"']+/));
   const lowered = names.map((name) => name.toLowerCase());
-  for (const [, misspelt = ""] of text.matchAll(/\bchannel["']?:[ "']*([\w-]+)/g)) words.add(closest(misspelt, lowered));
+  for (const [, misspelt = ""] of text.matchAll(/\bchannel["']?:[ "']*([\w-]+)/g))
+    words.add(closest(misspelt, lowered));
   return names.filter((name) => words.has(name.toLowerCase()));
 }

@@ -48,7 +48,8 @@ export function onRecovery(before: Incident, now: number): Turn {
 
 /** What time alone brings, once `dueAt` has come. */
 export function onDue(before: Incident, now: number): Turn {
-  if (before.recoveredAt !== undefined) return before.flapping ? { news: recovery(before, before.recoveredAt) } : {};
+  if (before.recoveredAt !== undefined)
+    return before.flapping ? { news: recovery(before, before.recoveredAt) } : {};
   const { latest, reminders, since } = before;
   return {
     incident: { ...before, alerts: 0, reminders: reminders + 1, toldAt: now },
@@ -81,5 +82,7 @@ function recovery(incident: Incident, at: number): News {
 }
 
 function history({ failures, since }: Incident): string {
-  return failures === 1 ? `It began at ${utcTime(since)}.` : `Seen ${failures} times since ${utcTime(since)}.`;
+  return failures === 1
+    ? `It began at ${utcTime(since)}.`
+    : `Seen ${failures} times since ${utcTime(since)}.`;
 }

@@ -31,12 +31,14 @@ export async function takeInNews({ db, project, log }: Runtime, now = Date.now()
     for (const news of told) await enqueue(db, news, channelsFor(news, project, formerClients), now);
     // A repeat stays quiet because people know already. Where they do not, it is the cue for another try.
     for (const { subject } of repeats.values()) {
-      for (const channel of await channelsAwaiting(db, subject)) await hurry(db, ["refused", "unreachable"], channel);
+      for (const channel of await channelsAwaiting(db, subject))
+        await hurry(db, ["refused", "unreachable"], channel);
     }
     return { told, repeats, isFull: signals.length === SIGNALS_AT_ONCE };
   });
   for (const news of told) logNews(log, news);
-  for (const problem of repeats.values()) logNews(log, { ...problem, kind: "failure", title: `Again: ${problem.title}` });
+  for (const problem of repeats.values())
+    logNews(log, { ...problem, kind: "failure", title: `Again: ${problem.title}` });
   return isFull;
 }
 
@@ -46,7 +48,8 @@ async function hear(db: Db, project: Project, signal: Signal, now: number): Prom
     const incident = await readIncident(db, subject);
     return incident && keepTurn(db, subject, onRecovery(incident, now));
   }
-  if (kind === "problem") return keepTurn(db, subject, onProblem(await readIncident(db, subject), signal, now));
+  if (kind === "problem")
+    return keepTurn(db, subject, onProblem(await readIncident(db, subject), signal, now));
   if (kind === "success" && channelsFor({ ...signal, kind }, project, []).length === 0) return undefined;
   return keepFlow(db, onItem(await readStream(db, kind, subject), kind, signal, now));
 }

@@ -17,7 +17,9 @@ export function toMessage({ kind, title, detail, job, cause, run, command }: New
 
 export function logNews(log: Log, { kind, title, detail, command }: News): void {
   if (kind === "success") return;
-  const line = [title, detail, command && `Next: ${command}`].flatMap((part) => (part ? cleanLine(part) : []));
+  const line = [title, detail, command && `Next: ${command}`].flatMap((part) =>
+    part ? cleanLine(part) : [],
+  );
   if (kind === "failure") log.error(`ALERT ${line.join(" | ")}`);
   else log.info(line.join(" | "));
 }

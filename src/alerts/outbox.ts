@@ -41,7 +41,9 @@ export async function drainChannel(runtime: Runtime, channel: string, signal: Ab
       return removeChannel(db, channel);
     }
     try {
-      await withDeadline(LONGEST_SEND, signal, (signal) => send(runtime.project, channel, messageFor(first, rows), signal));
+      await withDeadline(LONGEST_SEND, signal, (signal) =>
+        send(runtime.project, channel, messageFor(first, rows), signal),
+      );
     } catch (error) {
       if (!(error instanceof ChannelError)) throw error;
       log.error(`An alert was not delivered. ${cleanLine(error.message)}`);
@@ -75,7 +77,9 @@ function messageFor(first: OutboxRow, rows: OutboxRow[]): Message {
   if (rows.length === 1) {
     const message = read(first);
     const isLate = Date.now() - first.created_at > 10 * MINUTE;
-    return isLate ? { ...message, text: `Delayed: this is from ${utcTime(first.created_at)}.\n${message.text}` } : message;
+    return isLate
+      ? { ...message, text: `Delayed: this is from ${utcTime(first.created_at)}.\n${message.text}` }
+      : message;
   }
   const messages = rows.map(read);
   return {
@@ -101,7 +105,13 @@ function recordFailure(db: Db, first: OutboxRow, rows: OutboxRow[], error: Chann
   const wait = error.permanent ? backoff(failures, MINUTE, HOUR) : backoff(failures, 5 * SECOND, 15 * MINUTE);
   const next_try = now + (error.retryAfter ?? wait);
   return transact(db, async (db) => {
-    await updateRows(db, rows, { failures, next_try, claimed_until: 0, setback: setbackOf(error), error: cleanLine(error.message) });
+    await updateRows(db, rows, {
+      failures,
+      next_try,
+      claimed_until: 0,
+      setback: setbackOf(error),
+      error: cleanLine(error.message),
+    });
     const isDead = error.permanent || (failures > 1 && now - first.created_at >= DEAD_AFTER);
     // Two dead channels must not keep each other busy with news of it.
     if (!isDead || first.subject.startsWith(channelSubject(""))) return;

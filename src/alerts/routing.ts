@@ -14,7 +14,11 @@ export function alertChannels(project: Project, job?: Job, formerClients: string
   );
 }
 
-export function channelsFor(news: Pick<News, "kind" | "subject" | "job">, project: Project, formerClients: string[]) {
+export function channelsFor(
+  news: Pick<News, "kind" | "subject" | "job">,
+  project: Project,
+  formerClients: string[],
+) {
   const job = news.job === undefined ? undefined : project.jobs.get(news.job);
   if (news.kind === "success") return [...new Set(job?.notify.success ?? project.settings.notify.success)];
   return alertChannels(project, job, formerClients).filter((name) => news.subject !== channelSubject(name));

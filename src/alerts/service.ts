@@ -27,7 +27,10 @@ export async function startAlerts(runtime: Runtime): Promise<Service> {
   function launch(key: unknown, work: () => Promise<void>) {
     if (underWay.has(key)) return;
     const logged = work().catch((error) => log.error(`alerts: ${messageOf(error)}`));
-    underWay.set(key, logged.finally(() => underWay.delete(key)));
+    underWay.set(
+      key,
+      logged.finally(() => underWay.delete(key)),
+    );
   }
 
   /** A start or a reload may have mended a channel. */

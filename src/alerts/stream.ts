@@ -12,16 +12,25 @@ export interface Flow {
 const MOST_AN_HOUR = 5;
 
 /** A notice that repeats a recent one is dropped. Past a few an hour, the rest are only counted. */
-export function onItem(before: Stream | undefined, kind: Stream["kind"], latest: SignalDetails, now: number): Flow {
+export function onItem(
+  before: Stream | undefined,
+  kind: Stream["kind"],
+  latest: SignalDetails,
+  now: number,
+): Flow {
   const told = before?.told.filter(({ at }) => at > now - REMINDER) ?? [];
   const stream = { ...before, kind, latest, told };
-  if (before && kind === "notice" && told.some(({ cause }) => cause === latest.cause)) return { stream: before };
+  if (before && kind === "notice" && told.some(({ cause }) => cause === latest.cause))
+    return { stream: before };
   const thisHour = told.filter(({ at }) => at > now - HOUR);
   if (stream.withheld || thisHour.length >= MOST_AN_HOUR) {
     const { count = 0, until = (thisHour[0]?.at ?? now) + HOUR } = stream.withheld ?? {};
     return { stream: { ...stream, withheld: { count: count + 1, until } } };
   }
-  return { stream: { ...stream, told: [...told, { cause: latest.cause, at: now }] }, news: { ...latest, kind } };
+  return {
+    stream: { ...stream, told: [...told, { cause: latest.cause, at: now }] },
+    news: { ...latest, kind },
+  };
 }
 
 /** While a stream stays busy it gets one summary an hour. After a quiet hour it ends. */

@@ -11,7 +11,12 @@ const STYLES: Record<string, string> = {
 const PAGE = "font:15px/1.5 -apple-system,'Segoe UI',Helvetica,Arial,sans-serif;max-width:720px";
 
 // An image would load from a server that the text chose, and a link could hide where it leads. Both stay as written.
-const markdown = new MarkdownIt({ html: false, breaks: true }).disable(["image", "link", "autolink", "reference"]);
+const markdown = new MarkdownIt({ html: false, breaks: true }).disable([
+  "image",
+  "link",
+  "autolink",
+  "reference",
+]);
 
 markdown.core.ruler.push("inline_styles", ({ tokens }) => {
   for (const token of tokens) {

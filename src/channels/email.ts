@@ -75,7 +75,9 @@ function addresses(texts: string[]) {
       return /^[^\s@]+@[^\s@]+$/.test(address) && (!name || text.includes(`<${address}>`));
     });
     if (list.length > 0 && isWellFormed && !/\p{Cc}/u.test(text)) return list;
-    throw new ChannelError(`"${text}" is not an email address, or a list of them with commas`, { permanent: true });
+    throw new ChannelError(`"${text}" is not an email address, or a list of them with commas`, {
+      permanent: true,
+    });
   });
   if (found.length === 0) throw new ChannelError("it has no recipient: add `to`", { permanent: true });
   return found;

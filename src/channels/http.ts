@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import type { ChannelOf } from "../config/channel-schema.ts";
 import { SECOND } from "../time.ts";
-import type { Sending } from "./channel.ts";
+import { ChannelError, type Sending } from "./channel.ts";
 import { parseUrl, request } from "./request.ts";
 
 export async function sendHttp(channel: ChannelOf<"http">, { project, message, signal }: Sending) {
@@ -9,7 +9,10 @@ export async function sendHttp(channel: ChannelOf<"http">, { project, message, s
   const { id, kind, title, text, job, reason, run, command, attachments = [] } = message;
   const files = attachments.map(({ name, content }) => ({ name, base64: content.toString("base64") }));
   const body = JSON.stringify({ id, kind, title, text, job, reason, run, command, attachments: files });
-  const own = Object.entries(channel.headers).map(([name, value]) => [name.toLowerCase(), secrets.read(value)]);
+  const own = Object.entries(channel.headers).map(([name, value]) => [
+    name.toLowerCase(),
+    secrets.read(value),
+  ]);
   const headers = {
     ...Object.fromEntries(own),
     "idempotency-key": id,
@@ -20,7 +23,13 @@ export async function sendHttp(channel: ChannelOf<"http">, { project, message, s
 
 /** https://www.standardwebhooks.com */
 function signatureHeaders(id: string, body: string, secret: string) {
-  const key = secret.startsWith("whsec_") ? Buffer.from(secret.slice("whsec_".length), "base64") : secret;
+  const encoded = /^(?:whsec_)?([A-Za-z0-9+/]{2,}={0,2})$/.exec(secret)?.[1];
+  if (!encoded) {
+    throw new ChannelError("its secret must be base64, as from `openssl rand -base64 32`", {
+      permanent: true,
+    });
+  }
+  const key = Buffer.from(encoded, "base64");
   const timestamp = Math.floor(Date.now() / SECOND);
   const signature = createHmac("sha256", key).update(`${id}.${timestamp}.${body}`).digest("base64");
   return { "webhook-id": id, "webhook-timestamp": timestamp, "webhook-signature": `v1,${signature}` };

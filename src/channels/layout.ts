@@ -56,7 +56,9 @@ export function layOut(message: Message, fits: Fits, mostParts = 1): string[] {
   while (rest && pieces.length < mostParts) {
     const isLast = pieces.length === mostParts - 1;
     const marked = (text: string) =>
-      isLast && text !== rest ? `${text}\n[Cut: ${rest.length - text.length} more characters did not fit]` : text;
+      isLast && text !== rest
+        ? `${text}\n[Cut: ${rest.length - text.length} more characters did not fit]`
+        : text;
     const piece = longestStart(rest, (text) => fitsAsPart(marked(text)));
     pieces.push(marked(piece));
     rest = rest.slice(piece.length);

@@ -21,7 +21,9 @@ const LONGEST_REPLY = 16_000;
 export function parseUrl(written: string, protocols = ["https", "http"]): URL {
   const url = URL.canParse(written) ? new URL(written) : undefined;
   if (url?.hostname && protocols.includes(url.protocol.slice(0, -1))) return url;
-  throw new ChannelError(`its url is not a valid ${protocols.join(":// or ")}:// address`, { permanent: true });
+  throw new ChannelError(`its url is not a valid ${protocols.join(":// or ")}:// address`, {
+    permanent: true,
+  });
 }
 
 /** Returns the start of a 2xx reply, and throws ChannelError for all else. It follows no redirect. */

@@ -25,5 +25,8 @@ function card(text: string) {
     return { type: "RichTextBlock", spacing: lines[index - 1] ? "None" : "Default", inlines: [run] };
   });
   const content = { type: "AdaptiveCard", version: "1.2", body };
-  return { type: "message", attachments: [{ contentType: "application/vnd.microsoft.card.adaptive", content }] };
+  return {
+    type: "message",
+    attachments: [{ contentType: "application/vnd.microsoft.card.adaptive", content }],
+  };
 }

@@ -11,7 +11,9 @@ export function checkNotify(notify: Settings["notify"], settings: Settings): Com
       const channel = findChannel(settings, name);
       if (!channel) return [{ path, message: unknownChannel(settings, name) }];
       if (hasOwnRecipient(channel)) return [];
-      return [{ path, message: `give the channel "${name}" a \`to\`: an alert never takes a step's address` }];
+      return [
+        { path, message: `give the channel "${name}" a \`to\`: an alert never takes a step's address` },
+      ];
     }),
   );
 }
@@ -27,7 +29,10 @@ export function checkChannelDelivery(step: ChannelDelivery, path: KeyPath, setti
   if (step.attach.length > 0 && channel.type !== "email" && channel.type !== "http")
     complain("attach", `works only with email and http, and ${itsType}`);
   if (step.to.length === 0 && !hasOwnRecipient(channel))
-    complain("channel", `an email needs recipients: add \`to\` to this step or to the channel "${step.channel}"`);
+    complain(
+      "channel",
+      `an email needs recipients: add \`to\` to this step or to the channel "${step.channel}"`,
+    );
   if (channel.type === "email" && step.to.some((to) => !to.includes("@") && !to.includes("{{")))
     complain("to", "expected an email address, or a placeholder such as {{item.email}}");
   return complaints;

@@ -1,5 +1,15 @@
 import * as z from "zod";
-import { argumentList, count, duration, environment, flag, oneOrMany, secret, section, text } from "./fields.ts";
+import {
+  argumentList,
+  count,
+  duration,
+  environment,
+  flag,
+  oneOrMany,
+  secret,
+  section,
+  text,
+} from "./fields.ts";
 
 /** A URL, or where to find one. The complaint leaves the value out, since it may be a secret. */
 function urlWith(pattern: RegExp, example: string) {

@@ -1,10 +1,10 @@
 import { formatUsd } from "../money.ts";
+import { checkChannelDelivery, checkNotify } from "./channel-checks.ts";
 import type { Job } from "./job.ts";
 import { placeholdersIn } from "./placeholders.ts";
 import type { Complaint } from "./problems.ts";
 import type { Settings } from "./project-schema.ts";
 import { wideRights } from "./rights.ts";
-import { suggest } from "./suggest.ts";
 
 /** What the schema cannot see: how a job's keys fit each other and the project. */
 export function checkJob(job: Job, settings: Settings): Complaint[] {
@@ -14,21 +14,8 @@ export function checkJob(job: Job, settings: Settings): Complaint[] {
     ...checkItems(job),
     ...checkNotify(job.notify, settings),
     ...job.deliver.flatMap((step, index) =>
-      "channel" in step ? checkChannel(step.channel, ["deliver", index, "channel"], settings) : [],
+      "channel" in step ? checkChannelDelivery(step, ["deliver", index], settings) : [],
     ),
-  ];
-}
-
-export function checkNotify(notify: Settings["notify"], settings: Settings): Complaint[] {
-  return Object.entries(notify).flatMap(([kind, names = []]) =>
-    names.flatMap((name, index) => checkChannel(name, ["notify", kind, index], settings)),
-  );
-}
-
-function checkChannel(name: string, path: Complaint["path"], { channels }: Settings): Complaint[] {
-  if (Object.hasOwn(channels, name)) return [];
-  return [
-    { path, message: `runleash.yaml has no channel "${name}". ${suggest(name, Object.keys(channels))}` },
   ];
 }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { channelSchema } from "./channel-schema.ts";
+import { channelSchema, webUrl } from "./channel-schema.ts";
 import { address, count, duration, name, period, secret, section, text, usd } from "./fields.ts";
 import { notifySchema } from "./job-schema.ts";
 
@@ -20,7 +20,7 @@ export const projectSchema = section({
   retention: period.prefault("30d").describe("How long payloads and transcripts are kept."),
   claude: text.optional().describe("The CLI to run; by default the copy installed with runleash."),
   auth: z.enum(["login", "key"]).optional().describe("Which credential pays. Required when both exist."),
-  heartbeat: section({ url: secret, every: duration.prefault("1m") }).optional(),
+  heartbeat: section({ url: webUrl, every: duration.prefault("1m") }).optional(),
   channels: z.record(name, channelSchema).default({}),
   notify: notifySchema,
 });

@@ -2,9 +2,9 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
 import { UsageError } from "../errors.ts";
 import { checkChain } from "./chain-checks.ts";
+import { checkNotify } from "./channel-checks.ts";
 import { NAME_PATTERN } from "./fields.ts";
 import type { Job } from "./job.ts";
-import { checkNotify } from "./job-checks.ts";
 import { loadJob } from "./load-job.ts";
 import { missingSecrets } from "./missing-secrets.ts";
 import { ConfigError } from "./problems.ts";
@@ -88,7 +88,7 @@ function readSettings(yaml: YamlFile): Settings {
   return settings;
 }
 
-function jobFiles(root: string): { name: string; file: string }[] {
+export function jobFiles(root: string): { name: string; file: string }[] {
   if (!existsSync(join(root, "jobs"))) return [];
   return readdirSync(join(root, "jobs"))
     .filter((entry) => /^[^.#].*\.ya?ml$/i.test(entry))

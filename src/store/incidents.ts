@@ -28,7 +28,11 @@ export interface IncidentsTable {
 }
 
 export async function readIncident(db: Db, subject: string): Promise<Incident | undefined> {
-  const row = await db.selectFrom("incidents").select("incident").where("subject", "=", subject).executeTakeFirst();
+  const row = await db
+    .selectFrom("incidents")
+    .select("incident")
+    .where("subject", "=", subject)
+    .executeTakeFirst();
   return row && JSON.parse(row.incident);
 }
 

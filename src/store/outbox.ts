@@ -30,7 +30,13 @@ export async function addToOutbox(
 
 /** Oldest first. */
 export function waitingRows(db: Db, channel: string): Promise<OutboxRow[]> {
-  return db.selectFrom("outbox").selectAll().where("channel", "=", channel).orderBy("seq").limit(500).execute();
+  return db
+    .selectFrom("outbox")
+    .selectAll()
+    .where("channel", "=", channel)
+    .orderBy("seq")
+    .limit(500)
+    .execute();
 }
 
 export async function updateRows(db: Db, rows: OutboxRow[], change: Partial<OutboxRow>): Promise<void> {
@@ -65,7 +71,12 @@ export async function hurry(db: Db, setbacks: Setback[], channel?: string): Prom
 }
 
 export async function channelsAwaiting(db: Db, subject: string): Promise<string[]> {
-  const rows = await db.selectFrom("outbox").select("channel").distinct().where("subject", "=", subject).execute();
+  const rows = await db
+    .selectFrom("outbox")
+    .select("channel")
+    .distinct()
+    .where("subject", "=", subject)
+    .execute();
   return rows.map(({ channel }) => channel);
 }
 

@@ -1,5 +1,8 @@
 import type { Generated } from "kysely";
 import type { Reason, Status } from "../outcome.ts";
+import type { IncidentsTable } from "./incidents.ts";
+import type { OutboxTable } from "./outbox.ts";
+import type { StreamsTable } from "./streams.ts";
 import type { WebhookLogTable } from "./webhook-log.ts";
 import type { WebhookMarksTable } from "./webhook-marks.ts";
 
@@ -142,5 +145,8 @@ export interface Tables {
   counters: CountersTable;
   webhook_marks: WebhookMarksTable;
   webhook_log: WebhookLogTable;
+  incidents: IncidentsTable;
+  streams: StreamsTable;
+  outbox: OutboxTable;
   store_version: { version: number };
 }
