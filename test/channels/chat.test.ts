@@ -1,0 +1,134 @@
+import { describe, expect, test } from "vitest";
+import { startReceiver } from "../support/receiver.ts";
+import { failure, result, sendThrough } from "./messages.ts";
+
+const SECRET = "sk-ant-0123456789abcdefghij";
+const HOSTILE =
+  "<!channel> @everyone <@U1> [bank](http://evil.test) <http://evil.test|bank> {{DATE(2020)}}\n# big";
+
+const cardRuns = (json) => json.attachments[0].content.body.flatMap(({ inlines }) => inlines);
+
+/** Each service as its documents describe it: the path that it takes, its size limit, and what a reader sees. */
+const SERVICES = {
+  slack: {
+    channel: (url) => ({ url: `${url}/services/T0/B0/x` }),
+    path: "/services/T0/B0/x",
+    takes: ({ json }) => json.text.length <= 4000,
+    shown: ({ text }) => text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&"),
+    isInert: (json) => json.mrkdwn === false && !json.unfurl_links && !/[<>]/.test(json.text),
+  },
+  discord: {
+    channel: (url) => ({ url: `${url}/api/webhooks/1/x?thread_id=7` }),
+    path: "/api/v10/webhooks/1/x?thread_id=7&wait=true",
+    takes: ({ json }) => json.content.length <= 2000,
+    shown: ({ content }) => content.replace(/\\(.)/g, "$1"),
+    isInert: (json) => json.allowed_mentions.parse.length === 0 && !/(?<!\\)[[<#]/.test(json.content),
+  },
+  teams: {
+    channel: (url) => ({ url: `${url}/workflows/1?sig=x` }),
+    path: "/workflows/1?sig=x",
+    takes: ({ body }) => Buffer.byteLength(body) <= 21_000,
+    shown: (json) =>
+      cardRuns(json)
+        .map(({ text }) => text.replaceAll("\u200b", ""))
+        .join("\n"),
+    isInert: (json) => cardRuns(json).every(({ type, text }) => type === "TextRun" && !text.includes("{{")),
+  },
+  telegram: {
+    channel: (url) => ({ url, token: "1:abc", chat: 42 }),
+    path: "/bot1:abc/sendMessage",
+    takes: ({ json }) => json.chat_id === "42" && json.text.length <= 4096,
+    shown: ({ text }) => text,
+    isInert: ({ parse_mode, entities: [only], text }) =>
+      !parse_mode && only.type === "pre" && only.length === text.length,
+  },
+  ntfy: {
+    channel: (url) => ({ url: `${url}/ntfy/alerts`, token: "tk_1" }),
+    path: "/ntfy/",
+    takes: ({ json, headers }) =>
+      headers.authorization === "Bearer tk_1" &&
+      json.topic === "alerts" &&
+      Buffer.byteLength(json.message) <= 4096 &&
+      Buffer.byteLength(json.title) <= 1024,
+    shown: ({ title, message }) => `${title}\n${message}`,
+    isInert: (json) => Object.keys(json).join() === "topic,title,message,priority",
+  },
+};
+
+async function startService(type) {
+  const { channel, path, takes, shown } = SERVICES[type];
+  const receiver = await startReceiver((request) => {
+    if (request.url !== path) return { status: 404 };
+    return takes(request) ? undefined : { status: 400, body: "invalid_payload" };
+  });
+  return {
+    receiver,
+    send: (message) =>
+      sendThrough({ type, ...channel(receiver.url) }, message, { env: { ANTHROPIC_API_KEY: SECRET } }),
+    texts: () => receiver.accepted.map(shown),
+  };
+}
+
+describe.each(Object.keys(SERVICES))("%s", (type) => {
+  test("shows outside text as it is, with no mention, link or markup", async () => {
+    const { send, texts, receiver } = await startService(type);
+    await send({ ...failure, text: `${HOSTILE}\x1b\u202e` });
+    expect(texts()[0]).toContain(`${HOSTILE}\n`);
+    expect(SERVICES[type].isInert(receiver.accepted[0])).toBe(true);
+  });
+
+  test("redacts a long error, then cuts it, and keeps the facts", async () => {
+    const { send, texts } = await startService(type);
+    await send({ ...failure, text: `<&*😀${SECRET}`.repeat(3000) });
+    const [text, ...more] = texts();
+    expect(more).toEqual([]);
+    expect(text).toMatch(/^🔴 triage failed\n+<&\*😀\[redacted\]/);
+    expect(text).not.toContain("sk-");
+    expect(text).toMatch(
+      /\[Cut: \d+ more characters did not fit\]\n+Job: triage · Reason: timeout · Exit code: 143 · Cost: \$0.12 · Run: run12345\nNext: runleash show run12345$/,
+    );
+  });
+});
+
+const lines = (count) => Array.from({ length: count }, (_, index) => `Line ${index} of the report`);
+
+test("a long result comes whole, in numbered parts, without the run's cost", async () => {
+  const { send, texts } = await startService("discord");
+  await send({ ...result, text: lines(200).join("\n") });
+  expect(texts().map((text) => text.split("\n")[0])).toEqual([1, 2, 3].map((n) => `Weekly report (${n}/3)`));
+  expect(texts().flatMap((text) => text.split("\n").slice(2))).toEqual(lines(200));
+});
+
+test("a result too long for eight parts says that it was cut", async () => {
+  const { send, texts } = await startService("ntfy");
+  await send({ ...result, text: lines(50_000).join("\n") });
+  expect(texts()).toHaveLength(8);
+  expect(texts()[7]).toMatch(/\[Cut: \d+ more characters did not fit\]$/);
+});
+
+test("parts keep to the service's rate", async () => {
+  const { send, receiver } = await startService("telegram");
+  const began = performance.now();
+  receiver.answer = ({ at }) =>
+    receiver.accepted.length > (at - began + 5) / 1000 ? { status: 429 } : undefined;
+  await send({ ...result, text: lines(200).join("\n") });
+  expect(receiver.accepted).toHaveLength(2);
+  expect(receiver.requests).toHaveLength(2);
+});
+
+test("a later part that is told to wait is sent again by itself", async () => {
+  const { send, texts, receiver } = await startService("discord");
+  receiver.answer = () =>
+    receiver.requests.length === 2 ? { status: 429, body: '{"retry_after": 0.01}' } : undefined;
+  await send({ ...result, text: lines(100).join("\n") });
+  expect(texts().flatMap((text) => text.split("\n").slice(2))).toEqual(lines(100));
+});
+
+test("a result that breaks off says how much arrived, and is not safe to repeat", async () => {
+  const { send, receiver } = await startService("discord");
+  receiver.answer = () => (receiver.accepted.length > 0 ? { status: 404 } : undefined);
+  await expect(send({ ...result, text: lines(100).join("\n") })).rejects.toMatchObject({
+    message: expect.stringContaining("only 1 of 2 parts arrived"),
+    outcomeUnknown: true,
+  });
+});
