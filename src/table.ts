@@ -18,15 +18,16 @@ export interface Table {
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const LINES_TO_SEARCH = 50;
-const ROWS_AT_ONCE = 2000;
+const PIECE_LENGTH = 16_000;
+const LINE_END = /\r\n?|\n/g;
 
 /**
  * Reads a CSV table as people save it. The header is the first line that `isHeader` accepts, and it
  * settles the delimiter. Errors name the line; the caller adds the file.
  */
 export function readTable(bytes: Uint8Array, isHeader: (cells: string[]) => boolean): Table | undefined {
-  const text = decodeText(bytes).replace(/\r\n?/g, "\n");
-  const lines = text.split("\n", LINES_TO_SEARCH);
+  const text = decodeText(bytes);
+  const lines = text.split(LINE_END, LINES_TO_SEARCH);
   const declared = /^"?sep=(.)/i.exec(text)?.[1];
   const delimiters = declared ? [declared, ...DELIMITERS] : DELIMITERS;
 
@@ -37,11 +38,13 @@ export function readTable(bytes: Uint8Array, isHeader: (cells: string[]) => bool
       .sort((a, b) => b.header.length - a.header.length);
     if (!found) continue;
     const { delimiter, header } = found;
-    const body = Buffer.from(text.slice(lines.slice(0, index + 1).join("\n").length + 1));
+    const body = text.slice(
+      new RegExp(`^(?:[^\\r\\n]*(?:${LINE_END.source}|$)){${index + 1}}`).exec(text)?.[0].length,
+    );
     return {
       header,
       titles: lines.slice(declared ? 1 : 0, index).filter((title) => /[^\s,;|"]/.test(title)),
-      rows: rowsOf(body, delimiter, header.length, index + 2),
+      rows: { [Symbol.iterator]: () => rowsOf(body, delimiter, header.length, index + 2) },
     };
   }
   return undefined;
@@ -56,52 +59,57 @@ function cellsOf(line: string, delimiter: string): string[] {
   }
 }
 
-function rowsOf(body: Buffer, delimiter: string, width: number, firstLine: number): Iterable<Row> {
-  return {
-    *[Symbol.iterator]() {
-      for (let offset = 0, line = firstLine; offset < body.length; ) {
-        const batch = parseBatch(body.subarray(offset), delimiter, line);
-        if (batch.rows.length === 0) return;
-        for (const row of batch.rows) {
-          if (row.cells.splice(width).some(Boolean)) {
-            throw new UsageError(
-              `line ${row.line} has more cells than the header. Put quotes around a value that contains ${JSON.stringify(delimiter)}`,
-            );
-          }
-          if (row.cells.some(Boolean)) yield row;
-        }
-        offset += batch.bytes;
-        line = batch.nextLine;
+function* rowsOf(body: string, delimiter: string, width: number, firstLine: number): Generator<Row> {
+  let line = firstLine;
+  for (const piece of piecesOf(body)) {
+    const { rows, nextLine } = parsePiece(piece, delimiter, line);
+    for (const row of rows) {
+      if (row.cells.splice(width).some(Boolean)) {
+        throw new UsageError(
+          `line ${row.line} has more cells than the header. Put quotes around a value that contains ${JSON.stringify(delimiter)}`,
+        );
       }
-    },
-  };
+      if (row.cells.some(Boolean)) yield row;
+    }
+    line = nextLine;
+  }
 }
 
-function parseBatch(body: Buffer, delimiter: string, firstLine: number) {
-  const batch = { rows: [] as Row[], bytes: 0, nextLine: firstLine };
+/** Cuts the text at line ends that are outside quotes. */
+function* piecesOf(text: string): Generator<string> {
+  let [start, inQuotes] = [0, false];
+  for (let at = 0; at < text.length; at++) {
+    if (text[at] === '"') inQuotes = !inQuotes;
+    if (text[at] !== "\n" || inQuotes || at - start < PIECE_LENGTH) continue;
+    yield text.slice(start, at + 1);
+    start = at + 1;
+  }
+  yield text.slice(start);
+}
+
+function parsePiece(piece: string, delimiter: string, firstLine: number) {
+  const parsed = { rows: [] as Row[], nextLine: firstLine };
   try {
-    parse(body, {
+    parse(piece.replace(LINE_END, "\n"), {
       delimiter,
       record_delimiter: "\n",
       // Quotes stay strict: relaxed, one stray quote would swallow the rows below it.
       trim: true,
       relax_column_count: true,
-      to: ROWS_AT_ONCE,
-      on_record(cells, { lines, bytes }) {
-        batch.rows.push({ line: batch.nextLine, cells: trimmed(cells) });
-        batch.nextLine = firstLine + lines;
-        batch.bytes = bytes;
+      on_record(cells, { lines }) {
+        parsed.rows.push({ line: parsed.nextLine, cells: trimmed(cells) });
+        parsed.nextLine = firstLine + lines;
         return null;
       },
     });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     throw new UsageError(
-      `line ${batch.nextLine} has a stray quote. Put quotes around the whole value, and double any inside it`,
+      `line ${parsed.nextLine} has a stray quote. Put quotes around the whole value, and double any inside it`,
       { cause: error },
     );
   }
-  return batch;
+  return parsed;
 }
 
 const trimmed = (cells: string[]) => cells.map((cell) => cell.trim());

@@ -36,9 +36,9 @@ test("keeps the titles, and numbers each row by the line it starts on", () => {
 });
 
 test("reads a long table whole", () => {
-  const names = Array.from({ length: 4001 }, (_, index) => `é${index}`);
-  expect(read(`name\n${names.join("\n")}`)?.rows).toEqual(
-    names.map((name, index) => ({ line: index + 2, cells: [name] })),
+  const names = Array.from({ length: 4001 }, (_, index) => `é ${index}`);
+  expect(read(`name\r\n${names.map((name) => `"${name}\r\n."`).join("\r\n")}`)?.rows).toEqual(
+    names.map((name, index) => ({ line: 2 * index + 2, cells: [`${name}\n.`] })),
   );
 });
 
