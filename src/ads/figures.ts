@@ -1,0 +1,75 @@
+export const MEASURES = ["spend", "impressions", "clicks", "conversions", "value"] as const;
+export const METRICS = [...MEASURES, "ctr", "cpc", "cpm", "cpa", "roas"] as const;
+export type Measure = (typeof MEASURES)[number];
+export type Metric = (typeof METRICS)[number];
+
+/** What can be added up, in millionths so that sums are exact. Null is unknown, which is not zero. */
+export type Amounts = Record<Measure, bigint | null>;
+export type Figures = Record<Metric, number | null>;
+
+export interface Comparison {
+  current: Figures;
+  previous: Figures;
+  /** Relative: 0.25 is a rise of 25%. */
+  change: Figures;
+}
+
+export const ONE = 1_000_000n;
+
+export function recordOf<Key extends string, Value>(keys: readonly Key[], valueFor: (key: Key) => Value) {
+  const record = {} as Record<Key, Value>;
+  for (const key of keys) record[key] = valueFor(key);
+  return record;
+}
+
+export const UNKNOWN: Amounts = recordOf(MEASURES, () => null);
+
+/** Rounds what a spreadsheet's floating point left beyond the sixth decimal. */
+export function millionths(whole: string, fraction = ""): bigint {
+  return BigInt(whole + fraction.padEnd(6, "0").slice(0, 6)) + (fraction.charAt(6) >= "5" ? 1n : 0n);
+}
+
+/** A hole in the list is a day without delivery. One unknown term makes the sum unknown. */
+export function sum(terms: readonly (Amounts | undefined)[]): Amounts {
+  return recordOf(MEASURES, (measure) => {
+    let total = 0n;
+    for (const term of terms) {
+      const amount = term ? term[measure] : 0n;
+      if (amount === null) return null;
+      total += amount;
+    }
+    return total;
+  });
+}
+
+export function compare(currentAmounts: Amounts, previousAmounts: Amounts): Comparison {
+  const current = figuresOf(currentAmounts);
+  const previous = figuresOf(previousAmounts);
+  const change = recordOf(METRICS, (metric) => {
+    const [now, before] = [current[metric], previous[metric]];
+    return now === null || before === null ? null : ratio(now - before, before);
+  });
+  return { current, previous, change };
+}
+
+function figuresOf(amounts: Amounts): Figures {
+  const { spend, impressions, clicks, conversions, value } = recordOf(MEASURES, (measure) =>
+    amounts[measure] === null ? null : Number(`${amounts[measure]}e-6`),
+  );
+  return {
+    spend,
+    impressions,
+    clicks,
+    conversions,
+    value,
+    ctr: ratio(clicks, impressions),
+    cpc: ratio(spend, clicks),
+    cpm: ratio(spend && spend * 1000, impressions),
+    cpa: ratio(spend, conversions),
+    roas: ratio(value, spend),
+  };
+}
+
+function ratio(dividend: number | null, divisor: number | null): number | null {
+  return dividend === null || !divisor ? null : dividend / divisor;
+}

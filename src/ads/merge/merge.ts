@@ -1,0 +1,62 @@
+import { type Day, includes } from "../calendar.ts";
+import { sum } from "../figures.ts";
+import type { Campaign, Source } from "../source.ts";
+import { type Account, covers } from "./account.ts";
+import { requireDistinct, requireSameBasis, requireSameCampaigns, requireSameSpend } from "./conflicts.ts";
+
+/** Exports do not name their account. Those that share a campaign, or never share a day, are one. */
+export function accountsOf(sources: Source[], days: Day[]): Account[] {
+  const latestFirst = sources.toSorted(
+    (a, b) => b.covers.to.localeCompare(a.covers.to) || b.takenAt.getTime() - a.takenAt.getTime(),
+  );
+  return [...new Set(sources.map(({ platform }) => platform))].flatMap((platform) => {
+    const own = latestFirst.filter((source) => source.platform === platform);
+    requireSameBasis(own);
+    const byId = own.every(({ campaigns }) => campaigns.every(({ id }) => id));
+    const fold = (accounts: Account[], belongs: (a: Account, b: Account) => boolean) => {
+      const kept: Account[] = [];
+      for (const account of accounts) {
+        const home = kept.find((other) => belongs(other, account));
+        if (home) absorb(home, account, byId);
+        else kept.push(account);
+      }
+      return kept;
+    };
+    const shareADay = (a: Account, b: Account) => days.some((day) => covers(a, day) && covers(b, day));
+    const accounts = fold(
+      fold(
+        own.map((source) => accountOf(source, days, byId)),
+        (a, b) => [...b.campaigns.keys()].some((key) => a.campaigns.has(key)),
+      ),
+      (a, b) => !shareADay(a, b),
+    );
+    if (!byId) requireDistinct(accounts, days);
+    return accounts;
+  });
+}
+
+function accountOf(source: Source, days: Day[], byId: boolean): Account {
+  const covered = days.map((day) => includes(source.covers, day));
+  const campaigns = new Map<string, Campaign>();
+  for (const campaign of source.campaigns) {
+    const key = (byId && campaign.id) || campaign.name;
+    const namesake = campaigns.get(key);
+    const amountsOf = (day: number) => {
+      const [own, other] = [campaign.days[day], namesake?.days[day]];
+      return own && other ? sum([own, other]) : (own ?? other);
+    };
+    campaigns.set(key, { ...campaign, days: covered.map((is, day) => (is ? amountsOf(day) : undefined)) });
+  }
+  return { platform: source.platform, sources: [source], campaigns };
+}
+
+function absorb(newer: Account, older: Account, byId: boolean): void {
+  if (!byId) requireSameCampaigns(newer, older);
+  requireSameSpend(newer, older);
+  for (const [key, campaign] of older.campaigns) {
+    const known = newer.campaigns.get(key);
+    if (known) known.days = known.days.map((amounts, day) => amounts ?? campaign.days[day]);
+    else newer.campaigns.set(key, campaign);
+  }
+  newer.sources.push(...older.sources);
+}
