@@ -1,13 +1,20 @@
 import * as z from "zod";
-import { duration, flag, oneOrMany, section, text, withShortForm } from "./fields.ts";
+import { checkedText } from "./checked-text.ts";
+import { duration, flag, oneOrMany, section, withShortForm } from "./fields.ts";
+import { checkPattern } from "./watch-pattern.ts";
+
+const patterns = oneOrMany(checkedText(checkPattern));
 
 export const watchSchema = withShortForm(
   section({
-    paths: oneOrMany(text),
-    ignore: oneOrMany(text).default([]),
-    debounce: duration.prefault("2s"),
-    max_wait: duration.prefault("60s"),
-    poll: flag.default(false),
+    paths: patterns
+      .refine((paths) => paths.length > 0, "needs a file, a folder or a pattern")
+      .describe("Files, folders or patterns, such as inbox/**/*.md."),
+    ignore: patterns.default([]),
+    debounce: duration.prefault("2s").describe("How long the files must be quiet before a run starts."),
+    max_wait: duration.prefault("60s").describe("How long a steady stream of changes can put a run off."),
+    poll: flag.default(false).describe("Look at the files at intervals, as a network mount needs."),
+    deletions: flag.default(false).describe("Whether deleting a file is enough to start a run."),
   }),
   "paths",
   oneOrMany(z.string()),

@@ -3,11 +3,12 @@ import { Refusal } from "../errors.ts";
 import { type Db, transact } from "./db.ts";
 import { alertTables } from "./migrations/001-alerts.ts";
 import { runTables } from "./migrations/001-runs.ts";
+import { timerTables } from "./migrations/001-timers.ts";
 import { webhookTables } from "./migrations/001-webhooks.ts";
 import type { ColumnTypes, Ddl } from "./migrations/ddl.ts";
 
 /** One entry per store version. A released entry is never edited: a change is a new entry. */
-const VERSIONS: Ddl[][] = [[runTables, alertTables, webhookTables]];
+const VERSIONS: Ddl[][] = [[runTables, alertTables, webhookTables, timerTables]];
 
 export async function migrate(db: Db, types: ColumnTypes): Promise<void> {
   await sql`create table if not exists store_version (version integer primary key)`.execute(db);

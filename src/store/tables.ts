@@ -1,8 +1,10 @@
 import type { Generated } from "kysely";
 import type { Reason, Status } from "../outcome.ts";
+import type { CronPositionsTable } from "./cron-positions.ts";
 import type { IncidentsTable } from "./incidents.ts";
 import type { OutboxTable } from "./outbox.ts";
 import type { StreamsTable } from "./streams.ts";
+import type { WatchedFilesTable, WatchesTable } from "./watched-files.ts";
 import type { WebhookLogTable } from "./webhook-log.ts";
 import type { WebhookMarksTable } from "./webhook-marks.ts";
 
@@ -140,6 +142,9 @@ export interface Tables {
   tool_calls: ToolCallsTable;
   delivery_steps: DeliveryStepsTable;
   written_files: WrittenFilesTable;
+  cron_positions: CronPositionsTable;
+  watches: WatchesTable;
+  watched_files: WatchedFilesTable;
   signals: SignalsTable;
   facts: FactsTable;
   counters: CountersTable;

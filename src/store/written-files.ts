@@ -17,3 +17,12 @@ export async function recordWrittenFiles(db: Db, files: WrittenFilesTable[]): Pr
       .execute();
   }
 }
+
+export async function readWrittenFiles(db: Db, paths: string[]): Promise<Map<string, WrittenFilesTable>> {
+  const files = new Map<string, WrittenFilesTable>();
+  for (const chunk of inChunks(paths)) {
+    const rows = await db.selectFrom("written_files").selectAll().where("path", "in", chunk).execute();
+    for (const row of rows) files.set(row.path, row);
+  }
+  return files;
+}

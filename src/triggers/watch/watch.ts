@@ -1,0 +1,41 @@
+import { hostname } from "node:os";
+import { resolve } from "node:path";
+import type { Job } from "../../config/job.ts";
+import type { ProjectBase } from "../../config/project.ts";
+import type { WatchTrigger } from "../../config/watch-schema.ts";
+import type { WatchKey } from "../../store/watched-files.ts";
+import { asPrefix } from "./selection.ts";
+
+/** One job's watch on this machine. */
+export interface Watch {
+  job: Job;
+  trigger: WatchTrigger;
+  key: WatchKey;
+  projectRoot: string;
+}
+
+/** A container gets a new host name each time, so the name counts only where a store can be shared. */
+export function machineOf({ settings }: ProjectBase): string {
+  return settings.database ? hostname() : "";
+}
+
+/** Keeps one machine's trouble apart from another's. */
+export function onMachine(subject: string, machine: string): string {
+  return machine ? `${subject}@${machine}` : subject;
+}
+
+/** How the store and the agent know a file: from the project if it lies inside, or else in full. */
+export function nameOf({ projectRoot }: Watch, path: string): string {
+  const prefix = asPrefix(projectRoot);
+  return path.startsWith(prefix) ? path.slice(prefix.length) : path;
+}
+
+export function pathOf({ projectRoot }: Watch, name: string): string {
+  return resolve(projectRoot, name);
+}
+
+/** "a.md, b.md, c.md and 4 more" */
+export function someOf(names: string[]): string {
+  const rest = names.length - 3;
+  return names.slice(0, 3).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}
