@@ -5,7 +5,7 @@ const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: ["src/cli/main.ts"],
+  entryPoints: { main: "src/cli/main.ts", "hook-relay": "src/hooks/relay.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,
