@@ -18,4 +18,8 @@ const MISTAKES: [RegExp, string][] = [
 export function checkPattern(pattern: string): void {
   const [, mistake] = MISTAKES.find(([shape]) => shape.test(pattern)) ?? [];
   if (mistake) throw new UsageError(`"${pattern}" ${mistake}.`);
+  const ranges = [...pattern.matchAll(/\[[^\]]*?(.)-([^\]])/g)];
+  if (ranges.some(([, from = "", to = ""]) => from > to)) {
+    throw new UsageError(`"${pattern}" has a range that runs backwards. For a bracket in a name, write ?.`);
+  }
 }

@@ -26,7 +26,7 @@ const GENERATED = /(?:^|\/)(node_modules|__pycache__|lost\+found|\.git|\.hg|\.sv
 
 /** What editors, browsers and copying tools make on their way to the real file. */
 const TEMPORARY =
-  /(~|\.(sw[nopx]|te?mp|part|partial|filepart|crdownload|download)|\.tmp\.[\d.]+|___jb_(tmp|old)___|(^|\/)(#[^/]*#|(\.#|~\$)[^/]*|4913|Thumbs\.db))$/i;
+  /(~|\.(sw[nopx]|te?mp|part|partial|filepart|crdownload|download)|\.tmp\.[\d.]+|___jb_(tmp|old)___|(^|\/)(#[^/]*#|(\.#|~\$)[^/]*|Thumbs\.db))$/i;
 
 export function selectFiles(projectRoot: string, rules: SelectionRules): Selection {
   const patterns = rules.paths.map((written) => splitPattern(projectRoot, written));
