@@ -4,13 +4,15 @@ import type { Job } from "./job.ts";
 import { placeholdersIn } from "./placeholders.ts";
 import type { Complaint } from "./problems.ts";
 import type { Settings } from "./project-schema.ts";
-import { wideRights } from "./rights.ts";
+
+import { checkExpectedTools, wideRights } from "./rights.ts";
 
 /** What the schema cannot see: how a job's keys fit each other and the project. */
-export function checkJob(job: Job, settings: Settings): Complaint[] {
+export function checkJob(job: Job, settings: Settings, root: string): Complaint[] {
   return [
     ...checkBudgets(job, settings),
-    ...checkRights(job),
+    ...checkRights(job, root),
+    ...checkExpectedTools(job),
     ...checkItems(job),
     ...checkNotify(job.notify, settings),
     ...job.deliver.flatMap((step, index) =>
@@ -36,9 +38,9 @@ function checkBudgets(job: Job, settings: Settings): Complaint[] {
   return [];
 }
 
-function checkRights(job: Job): Complaint[] {
+function checkRights(job: Job, root: string): Complaint[] {
   if (job.trusted) return [];
-  return wideRights(job).map(({ path, message }) => ({
+  return wideRights(job, root).map(({ path, message }) => ({
     path,
     message: `${message} needs \`trusted: true\`. Safer: let the agent only answer, and act on its answer with a \`deliver\` step.`,
   }));

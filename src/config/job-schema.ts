@@ -2,7 +2,7 @@ import * as z from "zod";
 import { cronSchema } from "./cron-schema.ts";
 import { count, duration, flag, oneOrMany, period, rate, section, text, usd } from "./fields.ts";
 import { deliverySteps, prepareSteps, step } from "./step-schema.ts";
-import { mcpServers, toolRule } from "./tool-schema.ts";
+import { allowedTool, deniedTool, mcpServers } from "./tool-schema.ts";
 import { watchSchema } from "./watch-schema.ts";
 import { webhookSchema } from "./webhook-schema.ts";
 
@@ -37,8 +37,8 @@ export const jobSchema = section({
   workdir: text
     .optional()
     .describe("The folder that the agent works in; by default an empty scratch folder."),
-  tools: oneOrMany(toolRule).prefault(["Read", "Grep", "Glob"]),
-  deny: oneOrMany(toolRule).default([]).describe("On top of the built-in rules."),
+  tools: oneOrMany(allowedTool).prefault(["Read", "Grep", "Glob"]),
+  deny: oneOrMany(deniedTool).default([]).describe("On top of the built-in rules."),
   sandbox: z
     .union([
       z.literal(false),

@@ -29,7 +29,7 @@ export function loadJob(root: string, name: string, yaml: YamlFile, settings: Se
     },
     retention: Math.min(retention, settings.retention),
   };
-  const complaints = [...checkJob(job, settings), ...checkTemplates(job), ...checkFiles(root, job)];
+  const complaints = [...checkJob(job, settings, root), ...checkTemplates(job), ...checkFiles(root, job)];
   if (complaints.length > 0) throw yaml.errorFor(complaints);
   return job;
 }
