@@ -46,3 +46,6 @@ export interface Progress {
   /** Given once for each call, when its outcome is known. */
   toolCall?: ToolCall;
 }
+
+/** What it takes to start the CLI and verify its guard. */
+export type AgentSetup = Omit<AgentRequest, "prompt" | "inputs" | "beforePrompt" | "onProgress" | "review">;

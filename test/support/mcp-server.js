@@ -1,8 +1,8 @@
 // An MCP server for tests. Over stdio: `stdioMcpServer(options)` is the server's entry in a job.
 // Over HTTP on loopback: `await startHttpMcpServer(options)`.
 //
-// options.tools: { NAME: { text, error, errorsFirst, annotations, touch, env } }
-//   text: the result. error: always fails. errorsFirst: fails this many times, then works.
+// options.tools: { NAME: { text, repeat, error, errorsFirst, annotations, touch, env } }
+//   text: the result, `repeat` times over. error: always fails. errorsFirst: fails this many times, then works.
 //   touch: a file that a call creates. env: the result is the server's environment, as JSON.
 // options.delay: ms before it answers. options.pidFile: where it writes its process id (stdio).
 // options.linger: stays alive when its client has gone (stdio). options.authorization: the header it wants (HTTP).
@@ -55,11 +55,15 @@ function answerer({ tools = {}, delay = 0 }, calls = []) {
       })),
     }),
     "tools/call"({ name, arguments: input }) {
-      const { text = "done", error = false, errorsFirst = 0, touch, env } = tools[name];
+      const { text = "done", repeat = 1, error = false, errorsFirst = 0, touch, env } = tools[name];
       calls.push({ name, input });
       if (touch) writeFileSync(touch, "");
       const isError = error || calls.filter((call) => call.name === name).length <= errorsFirst;
-      const result = isError ? "The service is down." : env ? JSON.stringify(process.env) : text;
+      const result = isError
+        ? "The service is down."
+        : env
+          ? JSON.stringify(process.env)
+          : text.repeat(repeat);
       return { content: [{ type: "text", text: result }], isError };
     },
   };
