@@ -5,7 +5,16 @@ import { suggest } from "./suggest.ts";
 /** Checks what a job inherits through `after`. */
 export function checkChain(job: Job, jobs: ReadonlyMap<string, Job>, allNames: string[]): Complaint[] {
   const complaints: Complaint[] = job.on.after.flatMap((name) => {
-    if (jobs.has(name)) return [];
+    const parent = jobs.get(name);
+    if (parent?.for_each && job.for_each && parent.for_each !== job.for_each) {
+      return [
+        {
+          path: ["for_each"],
+          message: `must be the same list as "${name}" has, since each item follows its own run`,
+        },
+      ];
+    }
+    if (parent) return [];
     const message = allNames.includes(name)
       ? `the job "${name}" has an error; fix it first`
       : `there is no job "${name}". ${suggest(name, allNames)}`;

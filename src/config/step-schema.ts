@@ -34,7 +34,10 @@ const prepareStep = withShortForm(
   argumentList,
 );
 
-const fileDelivery = section({ file: text });
+const fileDelivery = section({
+  file: text,
+  from: text.optional().describe("A file in {{out}} to write, in place of the result's text."),
+});
 
 const channelDelivery = section({
   channel: text,
@@ -54,5 +57,6 @@ export const deliverySteps = steps(z.union([fileDelivery, channelDelivery, step]
 
 export type Step = z.output<typeof commandStep>;
 export type PrepareStep = z.output<typeof prepareStep>;
+export type FileDelivery = z.output<typeof fileDelivery>;
 export type ChannelDelivery = z.output<typeof channelDelivery>;
 export type DeliveryStep = z.output<typeof deliverySteps>[number];

@@ -15,7 +15,14 @@ export type Trigger = "manual" | "cron" | "watch" | "webhook" | "after";
 /** Where a run goes on from when it next starts. Only `agent` costs money. */
 export type Stage = "agent" | "render" | "deliver";
 
-export type Hold = "budget" | "rate" | "account" | "paused" | "config";
+/** Why a run is held. `reserved` means that it would fit its budgets but for the caps of running runs. */
+export type Hold = "project_budget" | "budget" | "reserved" | "rate" | "account" | "paused" | "config";
+
+/**
+ * A `preview` asks the real model and delivers nothing. A `rehearsal` asks the scripted model and delivers nothing.
+ * A `demo` run is a rehearsal that does deliver, within the demo's scratch project.
+ */
+export type Mode = "real" | "preview" | "rehearsal" | "demo";
 
 export interface RunsTable {
   seq: Generated<number>;
@@ -31,7 +38,7 @@ export interface RunsTable {
   date: string;
   /** How many runs in a row led to this one through files or `after`. */
   depth: number;
-  mode: "real" | "preview" | "rehearsal";
+  mode: Mode;
   created_at: number;
   status: Status;
   stage: Generated<Stage>;
@@ -65,9 +72,11 @@ export interface RunsTable {
   guard: string | null;
   /** The hash of what `skip_unchanged` steps printed. */
   prepared_hash: string | null;
+  /** Retention has removed its inputs and transcript. */
+  pruned: Generated<number>;
 }
 
-export type FileKind = "input" | "prepared" | "result" | "rendered" | "out" | "transcript";
+export type FileKind = "input" | "prepared" | "result" | "rendered" | "out" | "work" | "transcript";
 
 export interface FilesTable {
   /** An event's id for inputs, a run's for the rest. */

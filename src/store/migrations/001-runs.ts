@@ -35,12 +35,16 @@ export const runTables: Ddl = ({ serial, bytes }) => [
     session text,
     warnings text not null default '[]',
     guard text,
-    prepared_hash text
+    prepared_hash text,
+    pruned integer not null default 0
   )`,
-  "create index runs_by_event on runs (event)",
+  "create index runs_by_event on runs (event, status)",
   "create index runs_by_job on runs (job, seq)",
   "create index runs_by_status on runs (status, seq)",
-  "create index runs_by_lane on runs (status, job, item, stage, seq)",
+  "create index runs_by_job_status on runs (job, status, item, seq)",
+  "create index runs_waiting on runs (job, item, stage, seq) where status in ('queued', 'held')",
+  "create index runs_owned on runs (owner) where owner is not null",
+  "create index runs_finished on runs (pruned, job, finished_at) where finished_at is not null",
   "create index runs_by_start on runs (job, started_at) where started_at is not null",
   `create table files (
     owner text not null,

@@ -1,0 +1,86 @@
+import { createHash } from "node:crypto";
+import type { DeliveryStep } from "../config/step-schema.ts";
+import { Refusal, UsageError } from "../errors.ts";
+import { failure, type Outcome } from "../outcome.ts";
+import { transact } from "../store/db.ts";
+import { readStepStates, type StepState, writeStepState } from "../store/delivery-steps.ts";
+import { updateRun } from "../store/runs.ts";
+import { type DeliveryContext, type Parcel, readParcel, StepFailure } from "./parcel.ts";
+import { deliverToChannel } from "./to-channel.ts";
+import { deliverToCommand } from "./to-command.ts";
+import { deliverToFile } from "./to-file.ts";
+
+/** Takes the result through the `deliver` steps in order, leaving out those that an earlier attempt finished. */
+export async function deliver(context: DeliveryContext): Promise<Outcome> {
+  const { db, job, run, signal } = context;
+  if (job.deliver.length === 0) return { status: "succeeded" };
+  const parcel = await readParcel(db, run.id);
+  if (!parcel) return failure("delivery", "The result is no longer stored. Run the job again.");
+  const states = await readStepStates(db, run.id);
+  for (const [index, step] of job.deliver.entries()) {
+    const name = createHash("sha256").update(JSON.stringify(step)).digest("hex").slice(0, 12);
+    if (states.get(name) === "done") continue;
+    signal.throwIfAborted();
+    const problem =
+      states.get(name) === "started" && !("file" in step)
+        ? new StepFailure("runleash was stopped in the middle of it.", { outcomeUnknown: true })
+        : await tryStep(step, name, parcel, context);
+    if (problem)
+      return describeFailure(`Delivery step ${index + 1} (${describeStep(step)})`, problem, run.id);
+  }
+  return { status: "succeeded" };
+}
+
+export function describeStep(step: DeliveryStep): string {
+  if ("file" in step) return `file ${step.file}`;
+  return "channel" in step ? `channel ${step.channel}` : `command ${step.run[0]}`;
+}
+
+async function tryStep(
+  step: DeliveryStep,
+  name: string,
+  parcel: Parcel,
+  context: DeliveryContext,
+): Promise<StepFailure | undefined> {
+  const key = `${context.run.id}-${name}`;
+  await record(context, name, "started");
+  try {
+    if ("file" in step) await deliverToFile(step, parcel, context);
+    else if ("channel" in step) await deliverToChannel(step, parcel, context, key);
+    else await deliverToCommand(step, parcel, context, key);
+  } catch (error) {
+    const problem =
+      error instanceof UsageError || error instanceof Refusal ? new StepFailure(error.message) : error;
+    if (!(problem instanceof StepFailure)) throw problem;
+    if (!problem.facts.outcomeUnknown) await record(context, name, undefined);
+    return problem;
+  }
+  await record(context, name, "done");
+  return undefined;
+}
+
+function record({ db, run }: DeliveryContext, step: string, state: StepState | undefined): Promise<void> {
+  return transact(db, async (db) => {
+    if (!(await updateRun(db, run, { stage: "deliver" })))
+      throw new Error("another process has taken the run over");
+    await writeStepState(db, run.id, step, state);
+  });
+}
+
+function describeFailure(step: string, { message, facts }: StepFailure, run: string): Outcome {
+  const retry = `\`runleash retry ${run}\``;
+  if (facts.outcomeUnknown) {
+    return failure(
+      "delivery",
+      `${step}: outcome unknown. ${message}\nSee whether it arrived; if not, ${retry} sends it again.`,
+    );
+  }
+  return failure(
+    "delivery",
+    `${step} failed: ${message}\n${retry} goes on from this step, without asking the model again.`,
+    {
+      transient: facts.transient,
+      retryAt: facts.retryAfter && Date.now() + facts.retryAfter,
+    },
+  );
+}

@@ -1,0 +1,107 @@
+import { formatUsd, toUsd } from "../money.ts";
+import type { Status } from "../outcome.ts";
+import type { Db } from "../store/db.ts";
+import { hasUnfinishedRuns, type Run, runsOfEvent } from "../store/runs.ts";
+import { addSignal, type Signal } from "../store/signals.ts";
+import { sum } from "./budgets.ts";
+
+const SUMMARY_WORDS: [Status, string][] = [
+  ["succeeded", "sent"],
+  ["awaiting_approval", "awaiting approval"],
+  ["skipped", "skipped"],
+  ["failed", "failed"],
+  ["cancelled", "cancelled"],
+];
+
+export function runLabel({ job, item }: Pick<Run, "job" | "item">): string {
+  return item ? `${job}/${item}` : job;
+}
+
+/** Signals what a person should know of a run that has ended. A batch is spoken of once, when its last run ends. */
+export async function announceEnding(db: Db, run: Run): Promise<void> {
+  const signals = failureSignals(run);
+  if (!(await hasUnfinishedRuns(db, run.event))) {
+    const batch = await runsOfEvent(db, run.event);
+    signals.push(...(batch.length > 1 ? batchSignals(run, batch) : loneSignals(run)));
+    if (batch.every(({ status }) => status === "succeeded" || status === "skipped")) {
+      signals.push({ kind: "recovery", subject: `job:${run.job}` });
+    }
+  }
+  for (const signal of signals) await addSignal(db, signal);
+}
+
+function about({ id, job, item, exit_code, cost }: Run) {
+  return { job, run: { id, item, exitCode: exit_code, usd: toUsd(cost) }, command: `runleash show ${id}` };
+}
+
+function failureSignals(run: Run): Signal[] {
+  // The breaker has spoken, and of a run that changed nothing there is no more to say.
+  const isCovered = (run.reason === "auth" || run.reason === "quota") && !run.may_write;
+  if (!run.reason || isCovered) return [];
+  const title = `${runLabel(run)} failed: ${run.reason}`;
+  return [
+    {
+      ...about(run),
+      kind: "problem",
+      subject: `job:${run.job}`,
+      cause: run.reason,
+      title,
+      detail: run.message ?? "",
+    },
+  ];
+}
+
+function loneSignals(run: Run): Signal[] {
+  const shared = { ...about(run), cause: run.id };
+  if (run.status === "succeeded") {
+    return [
+      {
+        ...shared,
+        kind: "success",
+        subject: `job:${run.job}`,
+        title: `${runLabel(run)} succeeded`,
+        detail: run.summary,
+      },
+    ];
+  }
+  if (run.status !== "awaiting_approval") return [];
+  const detail = `Read it, then type \`runleash approve ${run.id}\` or \`runleash reject ${run.id}\`.`;
+  return [
+    {
+      ...shared,
+      kind: "notice",
+      subject: `approval:${run.job}`,
+      title: `${runLabel(run)} awaits approval`,
+      detail,
+    },
+  ];
+}
+
+function batchSignals(last: Run, batch: Run[]): Signal[] {
+  const having = (wanted: Status) => batch.filter(({ status }) => status === wanted);
+  const awaitsApproval = having("awaiting_approval").length > 0;
+  // Someone is going through the results one by one.
+  if (
+    awaitsApproval &&
+    (last.stage === "deliver" || (last.stage === "render" && last.status === "cancelled"))
+  )
+    return [];
+  const counts = SUMMARY_WORDS.flatMap(([status, word]) =>
+    having(status).length > 0 ? `${having(status).length} ${word}` : [],
+  ).join(", ");
+  const exceptions = [...having("failed"), ...having("skipped"), ...having("cancelled")];
+  const lines = [
+    `${batch.length} items for ${last.date} cost ${formatUsd(toUsd(sum(batch.map(({ cost }) => cost))))}.`,
+    ...exceptions.map(({ item, status, reason }) => `${item}: ${status}${reason ? ` (${reason})` : ""}`),
+    ...(awaitsApproval ? [`Read them, then type \`runleash approve --job ${last.job}\`.`] : []),
+  ];
+  const summary = {
+    job: last.job,
+    subject: `batch:${last.job}`,
+    cause: counts,
+    title: `${last.job}: ${counts}`,
+    detail: lines.join("\n"),
+    command: `runleash runs ${last.job}`,
+  };
+  return [{ ...summary, kind: "notice" }];
+}

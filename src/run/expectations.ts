@@ -1,0 +1,47 @@
+import { lstatSync } from "node:fs";
+import { readFile, writeFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import type { AgentInput } from "../agent/request.ts";
+import { fillPath } from "../config/placeholders.ts";
+import { readText } from "../config/read-file.ts";
+import { describeStepFailure, runStep } from "../process/step.ts";
+import { redact } from "../redaction.ts";
+import type { Evidence } from "../verdict/evidence.ts";
+import { unmetExpectations } from "../verdict/expectations.ts";
+import type { RunContext } from "./context.ts";
+
+export function expectedFiles({ job, values }: RunContext): string[] {
+  return job.expect.files.map((file) => fillPath(file, values));
+}
+
+/** Notes how things stand before the agent starts, and returns the check of `expect` to make on each answer. */
+export function watchExpectations(context: RunContext, prompt: string, inputs: AgentInput[]) {
+  const { job, project, folders, values } = context;
+  const changedAt = (file: string) => {
+    const stats = lstatSync(resolve(folders.workdir, file), { bigint: true, throwIfNoEntry: false });
+    return stats?.isFile() && stats.size > 0 ? stats.ctimeNs : undefined;
+  };
+  // Yesterday's file does not count.
+  const before = new Map(expectedFiles(context).map((file) => [file, changedAt(file)]));
+
+  async function readSources(): Promise<string[]> {
+    const given = await Promise.all(inputs.map(({ path }) => readFile(path, "utf8")));
+    return [prompt, ...job.context.map((file) => readText(project.root, file)), ...given];
+  }
+
+  return async function findUnmet(evidence: Evidence, hasResult: boolean): Promise<string[]> {
+    const unwrittenFiles = [...before].flatMap(([file, then]) =>
+      [undefined, then].includes(changedAt(file)) ? file : [],
+    );
+    const unmet = unmetExpectations(job, evidence, {
+      sources: job.expect.figures ? await readSources() : [],
+      unwrittenFiles,
+    });
+    if (unmet.length > 0 || !job.expect.run || (!hasResult && job.expect.schema)) return unmet;
+    await writeFile(values.result, redact(evidence.answer ?? ""));
+    const checked = await runStep(job.expect.run, context);
+    return checked.exitCode === 0 && !checked.problem
+      ? []
+      : [redact(describeStepFailure(job.expect.run, checked))];
+  };
+}

@@ -1,0 +1,73 @@
+import { createHash } from "node:crypto";
+import { writeFile } from "node:fs/promises";
+import { basename } from "node:path";
+import { findItem } from "../config/job.ts";
+import { missingSecrets } from "../config/missing-secrets.ts";
+import { failure, type Outcome } from "../outcome.ts";
+import { describeStepFailure, runStep } from "../process/step.ts";
+import { redactBytes } from "../redaction.ts";
+import { transact } from "../store/db.ts";
+import { replaceFiles } from "../store/files.ts";
+import { latestRun, reachesOut } from "../store/runs.ts";
+import { type RunContext, save } from "./context.ts";
+
+/** Runs the `prepare` steps. Returns an outcome if the run ends here, at no cost. */
+export async function prepare(context: RunContext): Promise<Outcome | undefined> {
+  const missing = secretsMissingFor(context);
+  if (missing.length > 0) return failure("prepare", missing.join(" "));
+  if (context.job.prepare.length === 0) return undefined;
+
+  const outputs: Buffer[] = [];
+  const watched: Buffer[] = [];
+  for (const step of context.job.prepare) {
+    const result = await runStep(step, context);
+    const { exitCode = -1, problem, stdout } = result;
+    if (!problem && step.skip.includes(exitCode)) {
+      return {
+        status: "skipped",
+        message: `\`${step.run.join(" ")}\` exited ${exitCode}: there is nothing to do.`,
+      };
+    }
+    if (problem || ![0, ...step.ok].includes(exitCode))
+      return failure("prepare", describeStepFailure(step, result));
+    outputs.push(stdout);
+    if (step.skip_unchanged) watched.push(stdout);
+  }
+
+  const hash = watched.length > 0 ? createHash("sha256").update(Buffer.concat(watched)).digest("hex") : null;
+  const content = redactBytes(Buffer.concat(outputs));
+  const isUnchanged = hash !== null && hash === (await lastGoodHash(context));
+  await writeFile(context.values.prepared, content);
+  await transact(context.db, async (db) => {
+    await save(context, { prepared_hash: hash }, db);
+    await replaceFiles(db, context.run.id, "prepared", [
+      { name: basename(context.values.prepared), content },
+    ]);
+  });
+  return isUnchanged
+    ? { status: "skipped", message: "Nothing has changed since the last good run." }
+    : undefined;
+}
+
+/** Finding out now spares paying for a result that could not be delivered. */
+function secretsMissingFor({ project, job, run }: RunContext): string[] {
+  const { mcp, prepare, expect, render } = job;
+  const deliver = reachesOut(run.mode) ? job.deliver : [];
+  const channels = deliver.map((step) => "channel" in step && project.settings.channels[step.channel]);
+  const item = findItem(job, run.item);
+  return missingSecrets(
+    project.secrets,
+    { mcp, prepare, expect, render, deliver, channels },
+    { name: job.name, items: item && [item] },
+  );
+}
+
+/** A preview or a rehearsal is there to be looked at, so it is never skipped as unchanged. */
+async function lastGoodHash({ db, run }: RunContext): Promise<string | null | undefined> {
+  if (!reachesOut(run.mode)) return undefined;
+  const good = [];
+  for (const status of ["succeeded", "skipped", "awaiting_approval"] as const)
+    good.push(await latestRun(db, run, status));
+  return good.reduce((latest, other) => ((other?.seq ?? 0) > (latest?.seq ?? 0) ? other : latest))
+    ?.prepared_hash;
+}

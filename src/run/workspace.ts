@@ -1,0 +1,61 @@
+import { mkdir, realpath, stat, writeFile } from "node:fs/promises";
+import { extname, join, resolve } from "node:path";
+import { findItem, type Job } from "../config/job.ts";
+import { fillPath, itemValues, type Values } from "../config/placeholders.ts";
+import type { Project } from "../config/project.ts";
+import { Refusal } from "../errors.ts";
+import type { Db } from "../store/db.ts";
+import { readFile, readFiles } from "../store/files.ts";
+import { latestRun, type Run } from "../store/runs.ts";
+import type { RunContext } from "./context.ts";
+import { writeFolder } from "./folder-files.ts";
+
+/** Lays out a run's scratch folder from the store, as far as the run has got. */
+export async function layOutWorkspace(
+  db: Db,
+  project: Project,
+  job: Job,
+  run: Run,
+  scratch: string,
+): Promise<Pick<RunContext, "folders" | "values">> {
+  const named = { job: job.name, run: run.id, date: run.date, ...itemValues(findItem(job, run.item)) };
+  const [work, inputs, out, hidden] = [
+    join(scratch, "work"),
+    join(scratch, "inputs"),
+    join(scratch, "out"),
+    join(scratch, "private"),
+  ];
+  await Promise.all([work, inputs, out, hidden].map((folder) => mkdir(folder)));
+  const workdir = job.workdir ? await findWorkdir(project.root, job.workdir, named) : work;
+
+  const given = await readFiles(db, run.event, "input");
+  const lastGood = await latestRun(db, run, "succeeded");
+  const previous = lastGood && (await readFile(db, lastGood.id, "result"));
+  const resultName = job.expect.schema ? "result.json" : "result.md";
+  const paths = {
+    input: join(inputs, given.find(({ name }) => /^input(\.[^/]*)?$/.test(name))?.name ?? "input.txt"),
+    prepared: join(inputs, "prepared.txt"),
+    previous: join(inputs, `previous${extname(previous?.name ?? resultName)}`),
+    result: join(scratch, resultName),
+  };
+  // Each placeholder names a file that exists, if only an empty one.
+  await Promise.all([
+    writeFile(paths.input, ""),
+    writeFile(paths.prepared, ""),
+    writeFile(paths.previous, previous?.content ?? ""),
+  ]);
+  await writeFolder(inputs, given);
+  if (run.stage !== "agent") {
+    await writeFolder(inputs, await readFiles(db, run.id, "prepared"));
+    await writeFolder(out, await readFiles(db, run.id, "out"));
+    await writeFolder(work, await readFiles(db, run.id, "work"));
+    await writeFile(paths.result, (await readFile(db, run.id, "result"))?.content ?? "");
+  }
+  return { folders: { workdir, inputs, out, private: hidden }, values: { ...named, ...paths, workdir, out } };
+}
+
+async function findWorkdir(root: string, template: string, values: Values): Promise<string> {
+  const folder = resolve(root, fillPath(template, values));
+  if ((await stat(folder).catch(() => undefined))?.isDirectory()) return realpath(folder);
+  throw new Refusal(`The workdir ${folder} is not a folder. Create it, or correct \`workdir\`.`);
+}

@@ -1,0 +1,55 @@
+import { sql } from "kysely";
+import type { Db } from "./db.ts";
+import type { Run, RunChanges } from "./runs.ts";
+
+// A lane is the waiting runs of one job, item and stage. They start in order, so only its head matters.
+
+const PAGE = 100;
+
+// Spelled out, since a partial index is used only by a query that repeats its condition.
+const isWaiting = sql<boolean>`status in ('queued', 'held')`;
+
+/** The first run of each lane, among those kept for `owner` or, with null, for no one. Skips over deep backlogs. */
+export async function laneHeads(db: Db, owner: string | null): Promise<Run[]> {
+  const heads: Run[] = [];
+  for (;;) {
+    const last = heads.at(-1);
+    const after = sql`(${last?.job ?? ""}, ${last?.item ?? ""}, ${last?.stage ?? ""}, ${Number.MAX_SAFE_INTEGER})`;
+    const page = await db
+      .selectFrom("runs")
+      .selectAll()
+      .where(isWaiting)
+      .where(sql<boolean>`(job, item, stage, seq) > ${after}`)
+      .where("owner", owner === null ? "is" : "=", owner)
+      .orderBy("job")
+      .orderBy("item")
+      .orderBy("stage")
+      .orderBy("seq")
+      .limit(PAGE)
+      .execute();
+    heads.push(...page.filter((run, index) => !sameLane(run, page[index - 1])));
+    if (page.length < PAGE) return heads;
+  }
+}
+
+/** Changes the runs of `head`'s lane that have this status. */
+export async function updateLane(
+  db: Db,
+  head: Run,
+  status: "queued" | "held",
+  changes: RunChanges,
+): Promise<void> {
+  await db
+    .updateTable("runs")
+    .set(changes)
+    .where("job", "=", head.job)
+    .where("status", "=", status)
+    .where("item", "=", head.item)
+    .where("stage", "=", head.stage)
+    .where("owner", head.owner === null ? "is" : "=", head.owner)
+    .execute();
+}
+
+function sameLane(run: Run, other: Run | undefined): boolean {
+  return run.job === other?.job && run.item === other.item && run.stage === other.stage;
+}

@@ -1,0 +1,109 @@
+import { type Selectable, sql, type Updateable } from "kysely";
+import type { Status } from "../outcome.ts";
+import { redact } from "../redaction.ts";
+import type { Db } from "./db.ts";
+import type { Mode, RunsTable } from "./tables.ts";
+
+export type Run = Selectable<RunsTable>;
+export type RunChanges = Updateable<RunsTable>;
+
+export const UNFINISHED: Status[] = ["queued", "held", "running"];
+
+export function isRehearsal(mode: Mode): boolean {
+  return mode === "rehearsal" || mode === "demo";
+}
+
+/** Whether such a run delivers, alerts and starts other jobs. */
+export function reachesOut(mode: Mode): boolean {
+  return mode === "real" || mode === "demo";
+}
+
+/** Names one attempt, in its processes' environment and in its scratch folder. */
+export function attemptTag(run: Run): string {
+  return `${run.id}-${run.attempt}`;
+}
+
+export function readRun(db: Db, id: string): Promise<Run | undefined> {
+  return db.selectFrom("runs").selectAll().where("id", "=", id).executeTakeFirst();
+}
+
+/** Changes the run only if it is still in the attempt and status that the caller saw. Returns it as changed. */
+export function updateRun(
+  db: Db,
+  run: Pick<Run, "id" | "attempt" | "status">,
+  changes: RunChanges,
+): Promise<Run | undefined> {
+  return db
+    .updateTable("runs")
+    .set({ ...changes, ...(changes.message && { message: redact(changes.message) }) })
+    .where("id", "=", run.id)
+    .where("attempt", "=", run.attempt)
+    .where("status", "=", run.status)
+    .returningAll()
+    .executeTakeFirst();
+}
+
+/** Running runs, and waiting ones that are kept for one process. */
+export function ownedRuns(db: Db): Promise<Run[]> {
+  return db.selectFrom("runs").selectAll().where("owner", "is not", null).execute();
+}
+
+export function runningRuns(db: Db): Promise<Run[]> {
+  return db.selectFrom("runs").selectAll().where("status", "=", "running").execute();
+}
+
+export async function hasUnfinishedRuns(db: Db, event?: string): Promise<boolean> {
+  const unfinished = db.selectFrom("runs").select("seq").where("status", "in", UNFINISHED).limit(1);
+  return (
+    (await (event ? unfinished.where("event", "=", event) : unfinished).executeTakeFirst()) !== undefined
+  );
+}
+
+export function runsOfEvent(db: Db, event: string): Promise<Run[]> {
+  return db.selectFrom("runs").selectAll().where("event", "=", event).orderBy("seq").execute();
+}
+
+export function runsOfJob(db: Db, job: string, statuses: Status[]): Promise<Run[]> {
+  return db
+    .selectFrom("runs")
+    .selectAll()
+    .where("job", "=", job)
+    .where("status", "in", statuses)
+    .orderBy("seq")
+    .execute();
+}
+
+/** The latest real run of this job and item that has this status. */
+export function latestRun(
+  db: Db,
+  { job, item }: Pick<Run, "job" | "item">,
+  status: Status,
+): Promise<Run | undefined> {
+  return db
+    .selectFrom("runs")
+    .selectAll()
+    .where("job", "=", job)
+    .where("status", "=", status)
+    .where("item", "=", item)
+    .where("mode", "in", ["real", "demo"])
+    .orderBy("seq", "desc")
+    .limit(1)
+    .executeTakeFirst();
+}
+
+export async function countStarts(db: Db, job: string, since: number): Promise<number> {
+  const { starts } = await db
+    .selectFrom("runs")
+    .select(sql<number>`count(*)`.as("starts"))
+    .where("job", "=", job)
+    .where("started_at", ">", since)
+    .where("mode", "!=", "rehearsal")
+    .executeTakeFirstOrThrow();
+  return starts;
+}
+
+/** Removes an event that never started, with its inputs. */
+export async function deleteEvent(db: Db, event: string): Promise<void> {
+  await db.deleteFrom("runs").where("event", "=", event).execute();
+  await db.deleteFrom("files").where("owner", "=", event).execute();
+}
