@@ -1,4 +1,26 @@
 #!/usr/bin/env node
-import { Command } from "commander";
+import { CommanderError } from "commander";
+import { messageOf, Refusal, UsageError } from "../errors.ts";
+import { redact } from "../redaction.ts";
+import { printable } from "../terminal.ts";
+import { createProgram } from "./program.ts";
 
-await new Command("runleash").parseAsync();
+// A reader that has gone, as with `runleash journal | head`, is no reason to drop a run halfway.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  process.exitCode = explain(error);
+}
+
+/** Tells the user what went wrong, and returns the exit code. */
+function explain(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  const code = error instanceof Error && "code" in error ? error.code : undefined;
+  if (code === "EPIPE") return 0;
+  const isForeseen = error instanceof UsageError || error instanceof Refusal || code !== undefined;
+  const text = !isForeseen && error instanceof Error ? (error.stack ?? error.message) : messageOf(error);
+  process.stderr.write(`${printable(redact(text))}\n`);
+  return error instanceof UsageError ? 2 : 1;
+}

@@ -19,15 +19,8 @@ export async function layOutWorkspace(
   scratch: string,
 ): Promise<Pick<RunContext, "folders" | "values">> {
   const named = { job: job.name, run: run.id, date: run.date, ...itemValues(findItem(job, run.item)) };
-  const [work, inputs, out, hidden] = [
-    join(scratch, "work"),
-    join(scratch, "inputs"),
-    join(scratch, "out"),
-    join(scratch, "private"),
-  ];
-  await Promise.all([work, inputs, out, hidden].map((folder) => mkdir(folder)));
-  const workdir = job.workdir ? await findWorkdir(project.root, job.workdir, named) : work;
-
+  const folders = await makeFolders(project, job, named, scratch);
+  const { workdir, inputs, out } = folders;
   const given = await readFiles(db, run.event, "input");
   const lastGood = await latestRun(db, run, "succeeded");
   const previous = lastGood && (await readFile(db, lastGood.id, "result"));
@@ -48,10 +41,29 @@ export async function layOutWorkspace(
   if (run.stage !== "agent") {
     await writeFolder(inputs, await readFiles(db, run.id, "prepared"));
     await writeFolder(out, await readFiles(db, run.id, "out"));
-    await writeFolder(work, await readFiles(db, run.id, "work"));
+    await writeFolder(workdir, job.workdir ? [] : await readFiles(db, run.id, "work"));
     await writeFile(paths.result, (await readFile(db, run.id, "result"))?.content ?? "");
   }
-  return { folders: { workdir, inputs, out, private: hidden }, values: { ...named, ...paths, workdir, out } };
+  return { folders, values: { ...named, ...paths, workdir, out } };
+}
+
+export async function makeFolders(
+  project: Project,
+  job: Job,
+  values: Values,
+  scratch: string,
+): Promise<RunContext["folders"]> {
+  const within = (name: string) => join(scratch, name);
+  const folders = {
+    workdir: within("work"),
+    inputs: within("inputs"),
+    out: within("out"),
+    private: within("private"),
+  };
+  await Promise.all(Object.values(folders).map((folder) => mkdir(folder)));
+  return job.workdir
+    ? { ...folders, workdir: await findWorkdir(project.root, job.workdir, values) }
+    : folders;
 }
 
 async function findWorkdir(root: string, template: string, values: Values): Promise<string> {

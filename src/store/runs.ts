@@ -107,3 +107,21 @@ export async function deleteEvent(db: Db, event: string): Promise<void> {
   await db.deleteFrom("runs").where("event", "=", event).execute();
   await db.deleteFrom("files").where("owner", "=", event).execute();
 }
+
+/** The job's failed runs that no later success of the same item has overtaken. */
+export function standingFailures(db: Db, job: string): Promise<Run[]> {
+  const lastSuccess = sql<number>`(
+    select coalesce(max(seq), 0) from runs as later
+    where later.job = runs.job and later.status = 'succeeded' and later.item = runs.item and later.mode = 'real'
+  )`;
+  return db
+    .selectFrom("runs")
+    .selectAll()
+    .where("job", "=", job)
+    .where("status", "=", "failed")
+    .where("mode", "=", "real")
+    .where("pruned", "=", 0)
+    .where("seq", ">", lastSuccess)
+    .orderBy("seq")
+    .execute();
+}

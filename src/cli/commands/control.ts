@@ -1,0 +1,82 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { flushAlerts } from "../../alerts/service.ts";
+import { commandLog } from "../../log.ts";
+import { approveRuns, cancelRuns, rejectRuns, retryRuns, type Target } from "../../operations/control.ts";
+import { runInForeground } from "../../operations/foreground.ts";
+import { pause as pauseJobs, resume as resumeJobs } from "../../operations/pause.ts";
+import { requireRun, viewsOf } from "../../operations/runs.ts";
+import { withRuntime } from "../../operations/session.ts";
+import { recoverOrphans } from "../../queue/recovery.ts";
+import type { Runtime } from "../../runtime.ts";
+import { announcePresence, isDaemonRunning } from "../../store/presence.ts";
+import { type Run, updateRun } from "../../store/runs.ts";
+import { reportEndings, withProgress } from "../foreground.ts";
+import { nameOf, type Options, outcomeOf, print, printJson } from "../output.ts";
+
+type ControlOptions = Options & { job?: string };
+type Action = (runtime: Runtime, target: Target, owner?: string) => Promise<string[]>;
+
+export const approve = (options: ControlOptions, run?: string) => release(approveRuns, options, run);
+export const retry = (options: ControlOptions, run?: string) => release(retryRuns, options, run);
+export const cancel = (options: ControlOptions, run?: string) => end(cancelRuns, options, run);
+export const reject = (options: ControlOptions, run?: string) => end(rejectRuns, options, run);
+
+export async function pause({ directory }: Options, job?: string): Promise<void> {
+  await withRuntime(directory, commandLog(), (runtime) => pauseJobs(runtime, job));
+  print(
+    `Paused ${job ?? "all jobs"}. Running runs finish; new events wait until \`runleash resume${job ? ` ${job}` : ""}\`.`,
+  );
+}
+
+export async function resume({ directory }: Options, job?: string): Promise<void> {
+  const stillPaused = await withRuntime(directory, commandLog(), (runtime) => resumeJobs(runtime, job));
+  print(
+    `Resumed${job ? ` ${job}` : ""}.`,
+    stillPaused.length > 0 ? ` Still paused by name: ${stillPaused.join(", ")}.` : "",
+  );
+}
+
+/** Puts runs back in the queue. With no daemon to take them, this process does. */
+function release(action: Action, { directory, job, json }: ControlOptions, run?: string): Promise<void> {
+  return withRuntime(directory, commandLog(), async (runtime) => {
+    const { db, project } = runtime;
+    if (isDaemonRunning(project.stateFolder))
+      return printRuns(runtime, await action(runtime, { run, job }), json);
+    const work = {
+      queue: (owner: string) => action(runtime, { run, job }, owner),
+      async giveUp(waiting: { run: Run; why: string }[]) {
+        for (const { run, why } of waiting)
+          await updateRun(db, run, { owner: null, message: `${why} It waits for the daemon.` });
+      },
+    };
+    const runs = await viewsOf(
+      db,
+      await withProgress((foreground) => runInForeground(runtime, work, foreground)),
+    );
+    if (json) printJson(runs);
+    reportEndings(runs);
+  });
+}
+
+/** Returns once the runs have really ended. */
+function end(action: Action, { directory, job, json }: ControlOptions, run?: string): Promise<void> {
+  return withRuntime(directory, commandLog(), async (runtime) => {
+    const ids = await action(runtime, { run, job });
+    const presence = announcePresence(runtime.project.stateFolder);
+    for (const id of ids) {
+      while ((await requireRun(runtime.db, id)).cancel_requested) {
+        await recoverOrphans(runtime, presence);
+        await sleep(100);
+      }
+    }
+    await presence.stop();
+    await flushAlerts(runtime);
+    await printRuns(runtime, ids, json);
+  });
+}
+
+async function printRuns({ db }: Runtime, ids: string[], json?: boolean): Promise<void> {
+  const runs = await viewsOf(db, await Promise.all(ids.map((id) => requireRun(db, id))));
+  if (json) return printJson(runs);
+  for (const run of runs) print(`${nameOf(run)} ${run.id} `, outcomeOf(run));
+}

@@ -1,0 +1,98 @@
+import { once } from "node:events";
+import { formatUsd } from "../../money.ts";
+import { describeRun, filesOfRun, findRuns, type RunDetails, readJournal } from "../../operations/runs.ts";
+import { withStore } from "../../operations/session.ts";
+import type { Status } from "../../outcome.ts";
+import { writeFolder } from "../../run/folder-files.ts";
+import { formatDuration } from "../../time.ts";
+import {
+  effortOf,
+  headings,
+  localTime,
+  nameOf,
+  type Options,
+  outcomeOf,
+  print,
+  printAside,
+  printJson,
+  printTable,
+  styled,
+} from "../output.ts";
+
+export async function runs(
+  options: Options & { limit: number; item?: string; status?: Status },
+  job?: string,
+): Promise<void> {
+  const { directory, json, limit, item, status } = options;
+  const found = await withStore(directory, (db) =>
+    findRuns(db, { job, item, status, limit }, { withResults: json }),
+  );
+  if (json) return printJson(found);
+  if (found.length === 0) return print(job ? `No runs of ${job}.` : "No runs yet.");
+  printTable([
+    headings("RUN", "WHEN", "JOB", "TRIGGER", "COST", "STATUS"),
+    ...found.map((run) => [
+      run.id,
+      localTime(run.created_at),
+      nameOf(run),
+      run.trigger,
+      formatUsd(run.usd),
+      outcomeOf(run),
+    ]),
+  ]);
+}
+
+export function show({ directory, json, save }: Options & { save?: string }, id: string): Promise<void> {
+  return withStore(directory, async (db) => {
+    const run = await describeRun(db, id);
+    if (json) printJson(run);
+    else printRun(run);
+    if (!save) return;
+    const files = await filesOfRun(db, id);
+    await writeFolder(save, files);
+    printAside(`Saved in ${save}: ${files.map(({ name }) => name).join(", ")}`);
+  });
+}
+
+export function journal(
+  { directory, ...filter }: Options & { run?: string; since?: number },
+  job?: string,
+): Promise<void> {
+  return withStore(directory, async (db) => {
+    for await (const lines of readJournal(db, { ...filter, job })) {
+      const isFlowing = process.stdout.write(lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+      if (!isFlowing) await once(process.stdout, "drain");
+    }
+  });
+}
+
+function printRun(run: RunDetails): void {
+  const { guard, started_at: started, finished_at: finished } = run;
+  const took =
+    started && finished ? `, took ${formatDuration(Date.parse(finished) - Date.parse(started))}` : "";
+  const facts = {
+    job: nameOf(run),
+    status: outcomeOf(run),
+    trigger: `${run.trigger}: ${run.summary}`,
+    when: `${localTime(started ?? run.created_at)}${took}`,
+    effort: `${effortOf(run)}${run.attempts > 1 ? `, in ${run.attempts} attempts` : ""}${run.exit_code ? `, exit code ${run.exit_code}` : ""}`,
+    guard:
+      guard &&
+      `Claude Code ${guard.version}; tools: ${guard.tools.join(", ") || "none"}; ${guard.denyRules} deny rules; hooks: ${guard.hooks.length || "off"}`,
+    calls: run.tool_calls
+      .map(({ tool, outcome }) => (outcome === "ok" ? tool : `${tool} (${outcome})`))
+      .join(", "),
+    files: run.files.join(", "),
+  };
+  printTable(
+    Object.entries(facts).flatMap(([label, value]) => (value ? [[styled("dim", label), value]] : [])),
+  );
+  for (const warning of run.warnings) print(styled("yellow", `\nwarning: ${warning}`));
+  if (run.message) print(`\n${run.message}`);
+  const text = run.rendered ?? run.result;
+  if (text)
+    print(
+      styled("dim", run.status === "failed" ? "\nResult, kept but not delivered:\n" : "\nResult:\n"),
+      text.trimEnd(),
+    );
+}

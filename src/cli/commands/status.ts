@@ -1,0 +1,76 @@
+import { commandLog } from "../../log.ts";
+import { formatUsd } from "../../money.ts";
+import { withRuntime } from "../../operations/session.ts";
+import { readStatus, type StatusReport } from "../../operations/status.ts";
+import {
+  headings,
+  localTime,
+  type Options,
+  outcomeOf,
+  print,
+  printJson,
+  printTable,
+  styled,
+} from "../output.ts";
+
+export async function status({ directory, json }: Options): Promise<void> {
+  const report = await withRuntime(directory, commandLog(), readStatus);
+  if (json) return printJson(report);
+  const { daemon, paused, spend, jobs } = report;
+  print(
+    "Daemon: ",
+    daemon ? styled("green", "running") : styled("yellow", "not running"),
+    paused ? ", all jobs paused" : "",
+  );
+  print(
+    `Spent:  ${share(spend.day)} today, ${share(spend.month)} this month`,
+    spend.reserved > 0 ? `, ${formatUsd(spend.reserved)} reserved` : "",
+    "\n",
+  );
+  printTable([
+    headings("JOB", "TRIGGER", "NOW", "LAST RUN", "NEXT RUN", "TODAY", "MONTH"),
+    ...jobs.map((job) => [
+      job.name,
+      job.triggers.join(", "),
+      activityOf(job),
+      job.last ? outcomeOf(job.last) : "-",
+      job.next ? localTime(job.next) : "-",
+      share(job.spend.day),
+      share(job.spend.month),
+    ]),
+  ]);
+  const troubles = troublesOf(report);
+  if (troubles.length > 0) print(styled("bold", "\nNeeds attention"));
+  for (const trouble of troubles) print(`- ${trouble.replaceAll("\n", "\n  ")}`);
+}
+
+function share({ usd, budget }: { usd: number; budget: number }): string {
+  return `${formatUsd(usd)} of ${formatUsd(budget)}`;
+}
+
+function activityOf(job: StatusReport["jobs"][number]): string {
+  const counts = (["running", "queued", "held", "awaiting_approval"] as const).flatMap((state) =>
+    job[state] > 0 ? `${job[state]} ${state.replace("_", " ")}` : [],
+  );
+  return [...(job.paused ? ["paused"] : []), ...counts].join(", ") || "idle";
+}
+
+function troublesOf({ account, holds, broken, incidents, dead_channels }: StatusReport): string[] {
+  const isToldAbove = (subject: string) =>
+    /^(account|budget|held|config|channel)(:|$)/.test(subject) && subject !== "config";
+  return [
+    ...(account ? [`All jobs are held (${account.reason}): ${account.message}`] : []),
+    ...holds.filter(({ hold }) => hold !== "account").map(({ job, message }) => `${job} is held: ${message}`),
+    ...broken.map(({ message }) => message),
+    ...dead_channels.map(
+      ({ channel, undelivered, since, error }) =>
+        `Channel ${channel} has ${undelivered} undelivered since ${localTime(since)}: ${error}`,
+    ),
+    ...incidents
+      .filter(({ subject }) => !isToldAbove(subject))
+      .map(
+        ({ title, since, command }) =>
+          `${title}, since ${localTime(since)}${command ? `. See: ${command}` : ""}`,
+      ),
+  ];
+}

@@ -1,0 +1,108 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import { STATUSES } from "../outcome.ts";
+import { version } from "../package.ts";
+
+const EXAMPLES = `
+Examples:
+  runleash demo                           see it work, with no key and at no cost
+  runleash init && runleash check         make a project, and see what it would do
+  runleash run inbox-summary --input notes.md --rehearse
+  runleash start                          run the daemon
+
+Exit codes: 0 done, 1 the run failed or could not start, 2 bad usage or configuration.`;
+
+/** A command's code is loaded only when it is called. It gets the options, then the arguments. */
+function lazily<Name extends string>(
+  load: () => Promise<Record<Name, (...args: never[]) => Promise<void>>>,
+  name: Name,
+) {
+  return async function (this: Command) {
+    await Reflect.apply((await load())[name], undefined, [this.optsWithGlobals(), ...this.processedArgs]);
+  };
+}
+
+function positiveInteger(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Expected a whole number above zero.");
+}
+
+function instant(text: string): number {
+  if (/^\d{4}-\d\d-\d\d/.test(text) && !Number.isNaN(Date.parse(text))) return Date.parse(text);
+  throw new InvalidArgumentError("Expected a date such as 2027-01-04.");
+}
+
+export function createProgram(): Command {
+  const program = new Command("runleash")
+    .description("Runs Claude Code unattended, on a leash.")
+    .version(version)
+    .option("-C, --directory <dir>", "the project folder", ".")
+    .addHelpText("after", EXAMPLES)
+    .exitOverride();
+  const command = (usage: string, description: string) => program.command(usage).description(description);
+  const report = (usage: string, description: string) =>
+    command(usage, description).option("--json", "print JSON");
+  const history = () => import("./commands/history.ts");
+  const control = () => import("./commands/control.ts");
+
+  program.commandsGroup("Set up:");
+  report(
+    "check [job]",
+    "validate the project; show each job's next runs, rights and worst-case spend",
+  ).action(lazily(() => import("./commands/check.ts"), "check"));
+
+  program.commandsGroup("Run:");
+  command("start", "run the daemon; SIGHUP reloads, SIGTERM stops")
+    .option("--json", "log JSON lines")
+    .action(lazily(() => import("./commands/start.ts"), "start"));
+  report("run <job>", "run a job now, with or without a daemon, and print its result")
+    .option("--item <name>", "only this item of the job's for_each list")
+    .option("--input <file>", "the run's input, in place of a webhook's body or a changed file; - for stdin")
+    .option("--date <date>", "run as for a past slot, such as 2027-01-04")
+    .option("--no-deliver", "ask the real model, but only print the result")
+    .option("--rehearse", "use a scripted model: no key, no cost, nothing delivered")
+    .addHelpText(
+      "after",
+      "\nExamples:\n  runleash run repo-digest --no-deliver\n  runleash run ads-weekly --item acme --date 2027-01-04 --rehearse",
+    )
+    .action(lazily(() => import("./commands/run.ts"), "run"));
+
+  program.commandsGroup("Look:");
+  report("status", "show jobs, holds, spend and what needs attention").action(
+    lazily(() => import("./commands/status.ts"), "status"),
+  );
+  report("runs [job]", "list runs, newest first")
+    .option("--limit <n>", "how many", positiveInteger, 20)
+    .option("--item <name>", "only this item's")
+    .addOption(new Option("--status <status>", "only those with this status").choices(STATUSES))
+    .action(lazily(history, "runs"));
+  report("show <run>", "show one run")
+    .option("--save <dir>", "write its inputs, transcript, result and rendered files to a folder")
+    .action(lazily(history, "show"));
+  report("journal [job]", "print every tool call as a line of JSON, blocked ones included")
+    .option("--run <run>", "only this run's")
+    .option("--since <date>", "only from this date on", instant)
+    .action(lazily(history, "journal"));
+
+  program.commandsGroup("Control:");
+  for (const [name, description, scope] of [
+    ["approve", "deliver a result that awaits approval", "all that await approval"],
+    ["reject", "discard a result that awaits approval", "all that await approval"],
+    [
+      "retry",
+      "go on with a failed run from where it failed, or replay a good one's event",
+      "all that failed since its last success",
+    ],
+    ["cancel", "stop a running run, or drop a waiting one", "all that have not ended"],
+  ] as const) {
+    report(`${name} [run]`, description)
+      .option("--job <job>", `of this job's runs, ${scope}`)
+      .action(lazily(control, name));
+  }
+  command("pause [job]", "start no more runs, of one job or of all").action(lazily(control, "pause"));
+  command("resume [job]", "lift a pause, and try a failing account again now").action(
+    lazily(control, "resume"),
+  );
+
+  program.commandsGroup("Tools:");
+  return program.helpCommand(false);
+}

@@ -1,0 +1,78 @@
+import { EventEmitter } from "node:events";
+import { startHeartbeat } from "./alerts/heartbeat.ts";
+import { startAlerts } from "./alerts/service.ts";
+import type { Project } from "./config/project.ts";
+import { healthCheck } from "./daemon/health.ts";
+import { countJobs, reportConfigProblems, startReloader } from "./daemon/reload.ts";
+import { applyRetention } from "./daemon/retention.ts";
+import { Services } from "./daemon/services.ts";
+import { Triggers } from "./daemon/triggers.ts";
+import { startLoop } from "./loop.ts";
+import { reportStuckRuns } from "./queue/stuck.ts";
+import { startWorker } from "./queue/worker.ts";
+import { executeRun } from "./run/execute.ts";
+import type { Log, Runtime, Service } from "./runtime.ts";
+import { openStore } from "./store/open.ts";
+import { announcePresence, takeDaemonLock } from "./store/presence.ts";
+import { HOUR, MINUTE } from "./time.ts";
+
+export interface Daemon extends Service {
+  runtime: Runtime;
+  webhookUrl: string | undefined;
+  reload(): void;
+  /** Cuts a stop's wait for running runs short. */
+  interrupt(): void;
+  /** What is wrong, if anything. */
+  health(): Promise<string | undefined>;
+}
+
+export interface DaemonOptions {
+  /** For `demo`: every run is a rehearsal against this scripted model. */
+  rehearsalUrl?: string;
+}
+
+/** Resolves once every trigger is live. */
+export async function startDaemon(project: Project, log: Log, options: DaemonOptions = {}): Promise<Daemon> {
+  const services = new Services(log);
+  try {
+    return await wire(project, log, options, services);
+  } catch (error) {
+    await services.stop();
+    throw error;
+  }
+}
+
+async function wire(project: Project, log: Log, options: DaemonOptions, services: Services): Promise<Daemon> {
+  const db = await openStore(project);
+  services.add({ stop: () => db.destroy() });
+  services.add(takeDaemonLock(project.stateFolder));
+  const runtime: Runtime = { project, db, log, nudges: new EventEmitter() };
+  const presence = services.add(announcePresence(project.stateFolder));
+  await reportConfigProblems(db, project);
+  services.add(await startAlerts(runtime));
+  const worker = services.add(
+    startWorker(runtime, presence, (run, signal) => executeRun(runtime, run, signal, options), {
+      demo: options.rehearsalUrl !== undefined,
+    }),
+  );
+  const health = healthCheck(db, { queue: worker.lastPass, scheduler: () => triggers.lastTick() });
+  const triggers: Triggers = services.add(new Triggers(runtime, health));
+  await triggers.start();
+  services.add(startHeartbeat(runtime, health));
+  services.add(startLoop("retention", HOUR, log, () => applyRetention(db, runtime.project)));
+  services.add(startLoop("overdue runs", MINUTE, log, () => reportStuckRuns(db, runtime.project)));
+
+  const reloader = services.add(startReloader(runtime, () => triggers.start()));
+
+  log.info(
+    `ready: ${countJobs(project)}${triggers.webhookUrl ? `, webhooks at ${triggers.webhookUrl}/hooks/JOB` : ""}`,
+  );
+  return {
+    runtime,
+    health,
+    webhookUrl: triggers.webhookUrl,
+    interrupt: worker.interrupt,
+    stop: () => services.stop(),
+    reload: reloader.reload,
+  };
+}

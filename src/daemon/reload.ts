@@ -1,0 +1,109 @@
+import { statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { checkChain } from "../config/chain-checks.ts";
+import { loadProject, type Project } from "../config/project.ts";
+import { messageOf, UsageError } from "../errors.ts";
+import { startLoop } from "../loop.ts";
+import type { Runtime, Service } from "../runtime.ts";
+import type { Db } from "../store/db.ts";
+import { reportStandingProblems } from "../store/standing-problems.ts";
+import { SECOND } from "../time.ts";
+
+const FIXED_AT_START = ["listen", "dashboard", "state", "database"] as const;
+
+/** Reloads when asked, and when a `for_each` list is saved, so that no client is left out for want of a reload. */
+export function startReloader(
+  runtime: Runtime,
+  restartTriggers: () => Promise<void>,
+): Service & { reload(): void } {
+  const { db, log, nudges } = runtime;
+  let asked = 0;
+  let answered = 0;
+  let itemLists = itemListsStamp(runtime.project);
+
+  const loop = startLoop("reload", 10 * SECOND, log, async () => {
+    if (asked === answered && itemLists === itemListsStamp(runtime.project)) return;
+    const answering = asked;
+    let problem: string | undefined;
+    try {
+      const { project, needRestart } = reloadProject(runtime.project);
+      runtime.project = project;
+      if (needRestart.length > 0)
+        log.warn(`The change to ${needRestart.join(" and ")} takes effect at the next start.`);
+      await restartTriggers();
+    } catch (error) {
+      problem = messageOf(error);
+    }
+    await reportConfigProblems(db, runtime.project, problem);
+    answered = answering;
+    itemLists = itemListsStamp(runtime.project);
+    log.info(`${problem ? "reload failed" : "reloaded"}: ${countJobs(runtime.project)}`);
+    nudges.emit("signalled");
+    nudges.emit("queued");
+  });
+
+  return {
+    stop: loop.stop,
+    reload() {
+      asked++;
+      loop.wake();
+    },
+  };
+}
+
+export function countJobs({ jobs, broken }: Project): string {
+  return `${jobs.size} ${jobs.size === 1 ? "job" : "jobs"}${broken.size > 0 ? `, ${broken.size} with errors` : ""}`;
+}
+
+/** Reads the project again. A job whose file is now broken stays as it was; throws if runleash.yaml is broken. */
+function reloadProject(old: Project): { project: Project; needRestart: string[] } {
+  const fresh = loadProject(old.root);
+  const isEmpty = statSync(join(old.root, "runleash.yaml"), { throwIfNoEntry: false })?.size === 0;
+  if (isEmpty && !isDeepStrictEqual(old.settings, fresh.settings)) {
+    throw new UsageError("runleash.yaml is empty, as if it were caught halfway through a save.");
+  }
+  const jobs = new Map([...[...old.jobs].filter(([name]) => fresh.broken.has(name)), ...fresh.jobs]);
+  // Old and new files were never checked together: an old trusted job must not come to follow a new webhook.
+  for (const [name, job] of jobs) {
+    if (checkChain(job, jobs, [...jobs.keys()]).length > 0) jobs.delete(name);
+  }
+  const { listen, dashboard, state, database } = old.settings;
+  return {
+    project: {
+      ...fresh,
+      jobs,
+      stateFolder: old.stateFolder,
+      settings: { ...fresh.settings, listen, dashboard, state, database },
+    },
+    needRestart: FIXED_AT_START.filter((key) => !isDeepStrictEqual(old.settings[key], fresh.settings[key])),
+  };
+}
+
+/** One alert for each broken file, and a notice once it is mended. */
+export async function reportConfigProblems(db: Db, project: Project, settingsError?: string): Promise<void> {
+  const problems = [...project.broken].map(([job, { message }]) => ({
+    subject: `config:${job}`,
+    title: project.jobs.has(job)
+      ? `The file of ${job} has an error; the job runs as it did before`
+      : `${job} is not running: its file has an error`,
+    detail: message,
+  }));
+  if (settingsError)
+    problems.push({
+      subject: "config",
+      title: "The reload failed; the jobs keep running",
+      detail: settingsError,
+    });
+  await reportStandingProblems(
+    db,
+    "config",
+    problems.map((problem) => ({ ...problem, cause: "invalid", command: "runleash check" })),
+  );
+}
+
+/** Changes whenever a `for_each` list is saved. */
+function itemListsStamp({ root, jobs }: Project): string {
+  const lists = new Set([...jobs.values()].flatMap((job) => job.for_each ?? []));
+  return [...lists].map((list) => statSync(resolve(root, list), { throwIfNoEntry: false })?.ctimeMs).join();
+}

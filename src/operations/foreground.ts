@@ -1,0 +1,48 @@
+import { flushAlerts } from "../alerts/service.ts";
+import { attend } from "../queue/attend.ts";
+import type { AgentOptions } from "../run/consult.ts";
+import { executeRun } from "../run/execute.ts";
+import type { Runtime } from "../runtime.ts";
+import { announcePresence } from "../store/presence.ts";
+import { type Run, readRun } from "../store/runs.ts";
+
+export interface ForegroundOptions extends AgentOptions {
+  /** Cancels what is running. */
+  signal: AbortSignal;
+}
+
+export interface ForegroundWork {
+  /** Queues runs that are kept for this owner, and returns their ids. */
+  queue(owner: string): Promise<string[]>;
+  /** Deals with those that could not start. */
+  giveUp(waiting: { run: Run; why: string }[]): Promise<void>;
+}
+
+/** Runs some runs in this process, daemon or no daemon, and sends the alerts that come of them. */
+export async function runInForeground(
+  runtime: Runtime,
+  work: ForegroundWork,
+  options: ForegroundOptions,
+): Promise<Run[]> {
+  const { db, project } = runtime;
+  const presence = announcePresence(project.stateFolder);
+  try {
+    const ids = await work.queue(presence.id);
+    const readAll = async () =>
+      (await Promise.all(ids.map((id) => readRun(db, id)))).filter((run) => run !== undefined);
+    const reasons = await attend(
+      runtime,
+      presence,
+      (run, signal) => executeRun(runtime, run, signal, options),
+      options.signal,
+    );
+    const waiting = (await readAll()).filter(({ owner }) => owner === presence.id);
+    await work.giveUp(
+      waiting.map((run) => ({ run, why: reasons.get(run.id) ?? run.message ?? "Interrupted." })),
+    );
+    return await readAll();
+  } finally {
+    await flushAlerts(runtime);
+    await presence.stop();
+  }
+}
