@@ -19,7 +19,7 @@ import { HOUR, MINUTE } from "./time.ts";
 export interface Daemon extends Service {
   runtime: Runtime;
   webhookUrl: string | undefined;
-  reload(): void;
+  reload(): Promise<void>;
   /** Cuts a stop's wait for running runs short. */
   interrupt(): void;
   /** What is wrong, if anything. */

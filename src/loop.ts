@@ -4,6 +4,8 @@ import type { Log, Service } from "./runtime.ts";
 export interface Loop extends Service {
   /** Works now, or once more as soon as the work under way ends. */
   wake(): void;
+  /** Resolves once no work is under way. */
+  idle(): Promise<void>;
 }
 
 /** Does `work` now and then `every` ms after each turn, never two turns at once, and outlives its errors. */
@@ -40,6 +42,7 @@ export function startLoop(name: string, every: number, log: Log, work: () => Pro
   wake();
   return {
     wake,
+    idle: async () => turn,
     async stop() {
       stopped = true;
       clearTimeout(timer);

@@ -7,6 +7,7 @@ const SHORTEST_SECRET = 8;
 const MASK = "[redacted]";
 
 export function rememberSecret(value: string): void {
+  if (value.length < SHORTEST_SECRET) return;
   for (const spelling of spellings(value)) {
     if (spelling.length < SHORTEST_SECRET || known.has(spelling)) continue;
     known.add(spelling);

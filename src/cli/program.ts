@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "commander";
+import { registerAds } from "../ads/command.ts";
 import { STATUSES } from "../outcome.ts";
 import { version } from "../package.ts";
 
@@ -45,6 +46,12 @@ export function createProgram(): Command {
   const control = () => import("./commands/control.ts");
 
   program.commandsGroup("Set up:");
+  command("demo", "rehearse all three triggers on a scratch project, with no key and at no cost").action(
+    lazily(() => import("./commands/demo.ts"), "demo"),
+  );
+  command("init [examples...]", "make a project, or add example jobs to one").action(
+    lazily(() => import("./commands/init.ts"), "init"),
+  );
   report(
     "check [job]",
     "validate the project; show each job's next runs, rights and worst-case spend",
@@ -104,5 +111,6 @@ export function createProgram(): Command {
   );
 
   program.commandsGroup("Tools:");
+  registerAds(program);
   return program.helpCommand(false);
 }

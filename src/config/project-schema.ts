@@ -21,7 +21,11 @@ export const projectSchema = section({
   claude: text.optional().describe("The CLI to run; by default the copy installed with runleash."),
   auth: z.enum(["login", "key"]).optional().describe("Which credential pays. Required when both exist."),
   heartbeat: section({ url: webUrl, every: duration.prefault("1m") }).optional(),
-  channels: z.record(name, channelSchema).default({}),
+  // With every channel commented out, YAML gives null.
+  channels: z
+    .record(name, channelSchema)
+    .nullish()
+    .transform((channels) => channels ?? {}),
   notify: notifySchema,
 });
 

@@ -18,7 +18,7 @@ export class Secrets {
 
   constructor(
     private readonly root: string,
-    processEnvironment: NodeJS.ProcessEnv,
+    readonly processEnvironment: NodeJS.ProcessEnv,
   ) {
     const dotenv: NodeJS.ProcessEnv = existsSync(join(root, ".env"))
       ? { ...parseEnv(readText(root, ".env")) }

@@ -16,7 +16,7 @@ const FIXED_AT_START = ["listen", "dashboard", "state", "database"] as const;
 export function startReloader(
   runtime: Runtime,
   restartTriggers: () => Promise<void>,
-): Service & { reload(): void } {
+): Service & { reload(): Promise<void> } {
   const { db, log, nudges } = runtime;
   let asked = 0;
   let answered = 0;
@@ -48,6 +48,7 @@ export function startReloader(
     reload() {
       asked++;
       loop.wake();
+      return loop.idle();
     },
   };
 }
@@ -58,7 +59,7 @@ export function countJobs({ jobs, broken }: Project): string {
 
 /** Reads the project again. A job whose file is now broken stays as it was; throws if runleash.yaml is broken. */
 function reloadProject(old: Project): { project: Project; needRestart: string[] } {
-  const fresh = loadProject(old.root);
+  const fresh = loadProject(old.root, old.secrets.processEnvironment);
   const isEmpty = statSync(join(old.root, "runleash.yaml"), { throwIfNoEntry: false })?.size === 0;
   if (isEmpty && !isDeepStrictEqual(old.settings, fresh.settings)) {
     throw new UsageError("runleash.yaml is empty, as if it were caught halfway through a save.");
