@@ -4,6 +4,8 @@ import { suggest } from "./suggest.ts";
 
 type Issue = core.$ZodIssue;
 
+const MISSING = "is required";
+
 const TYPE_NAMES: Record<string, string> = {
   array: "a list",
   boolean: "true or false",
@@ -20,7 +22,7 @@ export function wordIssue(issue: core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case "invalid_type":
       return issue.input === undefined
-        ? "is required"
+        ? MISSING
         : `expected ${TYPE_NAMES[issue.expected] ?? issue.expected}, found ${found}`;
     case "invalid_value":
       return `found ${found}. ${suggest(String(issue.input), issue.values.map(String))}`;
@@ -67,8 +69,8 @@ function misfit(issues: Issue[], depth = 0): number {
     }
     if (issue.code === "unrecognized_keys")
       return issue.keys.length + (issue.message.includes("Choose") ? 1 : 0);
-    if (issue.code === "invalid_type" || issue.code === "invalid_value") return at === 0 ? 1000 : 1 + 1 / at;
-    return 0.5;
+    const isWrongType = (issue.code === "invalid_type" || issue.code === "invalid_value") && issue.message !== MISSING;
+    return isWrongType ? 1000 / 10 ** Math.min(at, 3) : 0.5;
   });
   return scores.reduce((sum, score) => sum + score, 0);
 }

@@ -19,7 +19,7 @@ export function oneOrMany<Item extends z.ZodType>(item: Item) {
 /** Lets `short` stand for the map `full` with only `key` set. */
 export function withShortForm<Full extends z.ZodType>(full: Full, key: string, short: z.ZodType) {
   const expanded = short.transform((value): unknown => ({ [key]: value }));
-  return z.union([full, expanded.pipe(full as z.ZodType<z.output<Full>>)]);
+  return z.union([expanded.pipe(full as z.ZodType<z.output<Full>>), full]);
 }
 
 export const text = z.string().min(1, "cannot be empty");

@@ -51,7 +51,7 @@ export async function noteAccountState(db: Db, run: Run, outcome: Outcome, now: 
 }
 
 function isProbe(run: Run, open: Breaker): boolean {
-  return !isRehearsal(run.mode) && (run.started_at ?? 0) >= open.since;
+  return !isRehearsal(run.mode) && (run.started_at ?? 0) > open.since;
 }
 
 async function trip(
