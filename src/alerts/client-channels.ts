@@ -1,33 +1,33 @@
+import { appendFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
 import { closest } from "fastest-levenshtein";
 import { ConfigError } from "../config/problems.ts";
 import { jobFiles, type Project } from "../config/project.ts";
 import { readText } from "../config/read-file.ts";
-import { type Db, transact } from "../store/db.ts";
-import { fact } from "../store/facts.ts";
 
-const everDeliveredTo = fact<string[]>("alerts:client-channels");
+const LIST = "client-channels";
 
-/** The channels that results go to, or may go to once the broken job files are mended. */
+/** The channels that results go to, have gone to, or may go to once the broken job files are mended. */
 export function clientChannels(project: Project): string[] {
   const names = Object.keys(project.settings.channels);
   const suspected = jobFiles(project.root)
     .filter(({ name }) => project.broken.has(name))
     .flatMap(({ file }) => mentionedIn(project.root, file, names));
-  return [...deliveredTo(project), ...suspected];
+  return [...deliveredTo(project), ...remembered(project), ...suspected];
 }
 
-/** A client's channel stays a client's when its job file is emptied or deleted. */
-export function rememberClientChannels(db: Db, project: Project): Promise<string[]> {
-  return transact(db, async (db) => {
-    const before = await formerClientChannels(db);
-    const known = [...new Set([...before, ...deliveredTo(project)])];
-    if (known.length > before.length) await everDeliveredTo.write(db, known);
-    return known;
-  });
+/**
+ * A client's channel stays a client's when its job file is emptied or deleted.
+ * The list is a file, since alerts need it most when the store is failing.
+ */
+export function rememberClientChannels(project: Project): void {
+  const known = remembered(project);
+  const added = [...new Set(deliveredTo(project))].filter((name) => !known.includes(name));
+  if (added.length > 0) appendFileSync(join(project.stateFolder, LIST), `${added.join("\n")}\n`);
 }
 
-export async function formerClientChannels(db: Db): Promise<string[]> {
-  return (await everDeliveredTo.read(db)) ?? [];
+function remembered({ stateFolder }: Project): string[] {
+  return existsSync(join(stateFolder, LIST)) ? readText(stateFolder, LIST).split(/\s+/) : [];
 }
 
 function deliveredTo({ jobs }: Project): string[] {

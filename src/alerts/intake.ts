@@ -16,6 +16,7 @@ const SIGNALS_AT_ONCE = 200;
 
 /** Turns stored signals, and the passing of time, into messages in the outbox. Says whether more signals may wait. */
 export async function takeInNews({ db, project, log }: Runtime, now = Date.now()): Promise<boolean> {
+  rememberClientChannels(project);
   const { told, repeats, isFull } = await transact(db, async (db) => {
     const signals = await takeSignals(db, SIGNALS_AT_ONCE);
     const told: News[] = [];
@@ -27,8 +28,7 @@ export async function takeInNews({ db, project, log }: Runtime, now = Date.now()
     }
     told.push(...(await review(db, project, now)));
 
-    const formerClients = await rememberClientChannels(db, project);
-    for (const news of told) await enqueue(db, news, channelsFor(news, project, formerClients), now);
+    for (const news of told) await enqueue(db, news, channelsFor(news, project), now);
     // A repeat stays quiet because people know already. Where they do not, it is the cue for another try.
     for (const { subject } of repeats.values()) {
       for (const channel of await channelsAwaiting(db, subject))
@@ -50,7 +50,7 @@ async function hear(db: Db, project: Project, signal: Signal, now: number): Prom
   }
   if (kind === "problem")
     return keepTurn(db, subject, onProblem(await readIncident(db, subject), signal, now));
-  if (kind === "success" && channelsFor({ ...signal, kind }, project, []).length === 0) return undefined;
+  if (kind === "success" && channelsFor({ ...signal, kind }, project).length === 0) return undefined;
   return keepFlow(db, onItem(await readStream(db, kind, subject), kind, signal, now));
 }
 

@@ -22,7 +22,6 @@ export async function startAlerts(runtime: Runtime): Promise<Service> {
   /** Sends under way. A channel that hangs holds up no other, so the loop never waits for one. */
   const underWay = new Map<unknown, Promise<unknown>>();
   let project: Project | undefined;
-  let formerClients: string[] = [];
 
   function launch(key: unknown, work: () => Promise<void>) {
     if (underWay.has(key)) return;
@@ -37,10 +36,10 @@ export async function startAlerts(runtime: Runtime): Promise<Service> {
   async function adoptProject() {
     if (project === runtime.project) return;
     const current = runtime.project;
-    formerClients = await rememberClientChannels(db, current);
+    rememberClientChannels(current);
     await hurry(db, ["refused", "unreachable", "unknown"]);
     project = current;
-    if (alertChannels(current, undefined, formerClients).length === 0) {
+    if (alertChannels(current).length === 0) {
       log.warn("Alerts go only to this log. Add a channel to runleash.yaml, and name it in notify.failure.");
     }
   }
@@ -54,7 +53,7 @@ export async function startAlerts(runtime: Runtime): Promise<Service> {
     await takeInNews(runtime);
     loop.wake();
   });
-  const tellDirectly = directLine(runtime, () => formerClients, halt.signal);
+  const tellDirectly = directLine(runtime, halt.signal);
   const onUnstorable = (signal: Signal) => launch(Symbol(), () => tellDirectly(signal));
   nudges.on("signalled", loop.wake).on("unstorable", onUnstorable);
 

@@ -8,7 +8,7 @@ import { logNews, type News, toMessage } from "./news.ts";
 import { channelsFor } from "./routing.ts";
 
 /** Tells people at once, without the store. Only this process's memory keeps it from repeating itself. */
-export function directLine(runtime: Runtime, formerClients: () => string[], stopped: AbortSignal) {
+export function directLine(runtime: Runtime, stopped: AbortSignal) {
   const quietUntil = new Map<string, number>();
 
   async function onceInAWhile(key: string, tell: () => Promise<void> | void) {
@@ -29,7 +29,7 @@ export function directLine(runtime: Runtime, formerClients: () => string[], stop
     const message = toMessage(news);
     await Promise.all([
       onceInAWhile(key, () => logNews(runtime.log, news)),
-      ...channelsFor(news, runtime.project, formerClients()).map((channel) =>
+      ...channelsFor(news, runtime.project).map((channel) =>
         onceInAWhile(`${key} to ${channel}`, () => send(runtime.project, channel, message, stopped)),
       ),
     ]);
