@@ -7,6 +7,7 @@ import { countJobs, reportConfigProblems, startReloader } from "./daemon/reload.
 import { applyRetention } from "./daemon/retention.ts";
 import { Services } from "./daemon/services.ts";
 import { Triggers } from "./daemon/triggers.ts";
+import { startDashboard } from "./dashboard/server.ts";
 import { startLoop } from "./loop.ts";
 import { reportStuckRuns } from "./queue/stuck.ts";
 import { startWorker } from "./queue/worker.ts";
@@ -59,6 +60,7 @@ async function wire(project: Project, log: Log, options: DaemonOptions, services
   const triggers: Triggers = services.add(new Triggers(runtime, health));
   await triggers.start();
   services.add(startHeartbeat(runtime, health));
+  services.add(await startDashboard(runtime, health));
   services.add(startLoop("retention", HOUR, log, () => applyRetention(db, runtime.project)));
   services.add(startLoop("overdue runs", MINUTE, log, () => reportStuckRuns(db, runtime.project)));
 

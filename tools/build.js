@@ -1,9 +1,10 @@
-import { readFileSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
 rmSync("dist", { recursive: true, force: true });
+cpSync("src/dashboard/assets", "dist/assets", { recursive: true });
 await build({
   entryPoints: { main: "src/cli/main.ts", "hook-relay": "src/hooks/relay.ts" },
   outdir: "dist",

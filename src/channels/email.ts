@@ -3,6 +3,7 @@ import { Socket } from "node:net";
 import { basename } from "node:path";
 import { createTransport } from "nodemailer";
 import addressParser from "nodemailer/lib/addressparser";
+import { isLoopback } from "../addresses.ts";
 import type { ChannelOf } from "../config/channel-schema.ts";
 import type { Secrets } from "../config/secrets.ts";
 import { messageOf } from "../errors.ts";
@@ -91,7 +92,7 @@ function server(channel: Email, secrets: Secrets) {
   const pass = channel.password ? secrets.read(channel.password) : decodeURIComponent(url.password);
   rememberSecret(pass);
   // A relay on this machine seldom has a certificate, and nothing on the way to it can listen in.
-  const needsTls = channel.tls && !/^(localhost|127(\.\d+){3}|::1)$/.test(host);
+  const needsTls = channel.tls && !isLoopback(host);
   return {
     host,
     port: Number(url.port) || (secure ? 465 : 587),

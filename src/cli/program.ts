@@ -89,6 +89,9 @@ export function createProgram(): Command {
     .option("--run <run>", "only this run's")
     .option("--since <date>", "only from this date on", instant)
     .action(lazily(history, "journal"));
+  report("dashboard", "print the link that signs you in to the running daemon's dashboard")
+    .option("--new-token", "sign everyone out, and change the token of /metrics too")
+    .action(lazily(() => import("./commands/dashboard.ts"), "dashboard"));
 
   program.commandsGroup("Control:");
   for (const [name, description, scope] of [
@@ -111,6 +114,9 @@ export function createProgram(): Command {
   );
 
   program.commandsGroup("Tools:");
+  command("notify <channel>", "send a test message through a channel")
+    .option("--to <address...>", "for email: who gets it, in place of the channel's own recipients")
+    .action(lazily(() => import("./commands/notify.ts"), "notify"));
   registerAds(program);
   return program.helpCommand(false);
 }

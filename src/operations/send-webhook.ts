@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import * as z from "zod";
+import { urlOf } from "../addresses.ts";
 import { type Project, requireJob } from "../config/project.ts";
 import { messageOf, Refusal, UsageError } from "../errors.ts";
 import { decodeText } from "../text.ts";
 import { SECOND } from "../time.ts";
 import { openEndpoint } from "../triggers/webhook/endpoint.ts";
 import { imitate } from "../triggers/webhook/imitate.ts";
-import { urlOf } from "../triggers/webhook/server.ts";
 
 const answerSchema = z.object({
   outcome: z.string(),

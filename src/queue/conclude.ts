@@ -1,6 +1,6 @@
 import type { Project } from "../config/project.ts";
 import type { Outcome } from "../outcome.ts";
-import { addToCounter } from "../store/counters.ts";
+import { addToCounter, recordSuccess } from "../store/counters.ts";
 import { type Db, transact } from "../store/db.ts";
 import { settleRun } from "../store/ledger.ts";
 import { isRehearsal, type Run, reachesOut, readRun, updateRun } from "../store/runs.ts";
@@ -53,6 +53,7 @@ export function finishRun(
     });
     if (!finished || !reachesOut(finished.mode)) return finished;
     if (finished.finished_at) await addToCounter(db, "runs", run.job, outcome.status);
+    if (outcome.status === "succeeded") await recordSuccess(db, run.job, now);
     if (outcome.status === "succeeded") await startFollowers(db, project, finished);
     await announceEnding(db, finished);
     return finished;

@@ -18,6 +18,14 @@ export async function addToCounter(
     .execute();
 }
 
+/** Its total is the time of each job's latest success. */
+export const LAST_SUCCESS = "last_success";
+
+export async function recordSuccess(db: Db, job: string, at: number): Promise<void> {
+  await db.deleteFrom("counters").where("name", "=", LAST_SUCCESS).where("job", "=", job).execute();
+  await addToCounter(db, LAST_SUCCESS, job, "", at);
+}
+
 export function readCounters(db: Db, name: string): Promise<CountersTable[]> {
   return db.selectFrom("counters").selectAll().where("name", "=", name).execute();
 }

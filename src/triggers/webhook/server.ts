@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
-import { type AddressInfo, isIPv6, type Socket } from "node:net";
+import type { AddressInfo, Socket } from "node:net";
+import { urlOf } from "../../addresses.ts";
 import type { Address } from "../../config/fields.ts";
 import { messageOf, Refusal } from "../../errors.ts";
 import { SECOND } from "../../time.ts";
@@ -25,12 +26,6 @@ export async function listen(
     );
   }
   return { server, url: urlOf({ host: address.host, port: (server.address() as AddressInfo).port }) };
-}
-
-/** Where this machine reaches a listener. */
-export function urlOf({ host, port }: Address): string {
-  const reachable = host === "0.0.0.0" ? "127.0.0.1" : host === "::" ? "::1" : host;
-  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
 }
 
 /** A plain cap would turn newcomers away. This closes the connection that has gone longest without a request. */
