@@ -43,6 +43,7 @@ export function createProgram(): Command {
   const report = (usage: string, description: string) =>
     command(usage, description).option("--json", "print JSON");
   const history = () => import("./commands/history.ts");
+  const webhooks = () => import("./commands/webhooks.ts");
   const control = () => import("./commands/control.ts");
 
   program.commandsGroup("Set up:");
@@ -72,6 +73,10 @@ export function createProgram(): Command {
       "\nExamples:\n  runleash run repo-digest --no-deliver\n  runleash run ads-weekly --item acme --date 2027-01-04 --rehearse",
     )
     .action(lazily(() => import("./commands/run.ts"), "run"));
+  report("send <job> <file>", "sign a file as the job's webhook sender would, and post it to the daemon")
+    .option("--event <type>", "the type of event, where a header names it; by default the job's first")
+    .option("--url <url>", "where the daemon is reached, such as through your proxy; by default `listen`")
+    .action(lazily(webhooks, "send"));
 
   program.commandsGroup("Look:");
   report("status", "show jobs, holds, spend and what needs attention").action(
@@ -85,6 +90,9 @@ export function createProgram(): Command {
   report("show <run>", "show one run")
     .option("--save <dir>", "write its inputs, transcript, result and rendered files to a folder")
     .action(lazily(history, "show"));
+  report("deliveries [job]", "list the latest webhook requests, and why each did or did not start a run")
+    .option("--limit <n>", "how many", positiveInteger, 20)
+    .action(lazily(webhooks, "deliveries"));
   report("journal [job]", "print every tool call as a line of JSON, blocked ones included")
     .option("--run <run>", "only this run's")
     .option("--since <date>", "only from this date on", instant)
