@@ -2,7 +2,7 @@ import { EventEmitter } from "node:events";
 import { startHeartbeat } from "./alerts/heartbeat.ts";
 import { startAlerts } from "./alerts/service.ts";
 import type { Project } from "./config/project.ts";
-import { healthCheck } from "./daemon/health.ts";
+import { healthCheck, needsRestart } from "./daemon/health.ts";
 import { countJobs, reportConfigProblems, startReloader } from "./daemon/reload.ts";
 import { applyRetention } from "./daemon/retention.ts";
 import { Services } from "./daemon/services.ts";
@@ -13,6 +13,7 @@ import { reportStuckRuns } from "./queue/stuck.ts";
 import { startWorker } from "./queue/worker.ts";
 import { executeRun } from "./run/execute.ts";
 import type { Log, Runtime, Service } from "./runtime.ts";
+import { startNotifier } from "./service/notify.ts";
 import { openStore } from "./store/open.ts";
 import { announcePresence, takeDaemonLock } from "./store/presence.ts";
 import { HOUR, MINUTE } from "./time.ts";
@@ -65,6 +66,7 @@ async function wire(project: Project, log: Log, options: DaemonOptions, services
   services.add(startLoop("overdue runs", MINUTE, log, () => reportStuckRuns(db, runtime.project)));
 
   const reloader = services.add(startReloader(runtime, () => triggers.start()));
+  services.add(await startNotifier(runtime, { health, needsRestart }));
 
   log.info(
     `ready: ${countJobs(project)}${triggers.webhookUrl ? `, webhooks at ${triggers.webhookUrl}/hooks/JOB` : ""}`,

@@ -57,6 +57,15 @@ export function createProgram(): Command {
     "check [job]",
     "validate the project; show each job's next runs, rights and worst-case spend",
   ).action(lazily(() => import("./commands/check.ts"), "check"));
+  report("vet <job>", "explain, lint and try a job's hooks, then pin them in runleash.lock").action(
+    lazily(() => import("./commands/vet.ts"), "vet"),
+  );
+  command("service", "print the systemd unit for this project, and say what is left to do")
+    .option("--install", "write the unit, and make the folders that it needs")
+    .option("--user", "a user service, in place of a system service")
+    .option("--name <name>", "call it runleash-NAME, for a second project on one machine")
+    .addOption(new Option("--report-exit").hideHelp())
+    .action(lazily(() => import("./commands/service.ts"), "service"));
 
   program.commandsGroup("Run:");
   command("start", "run the daemon; SIGHUP reloads, SIGTERM stops")

@@ -5,6 +5,12 @@ import { formatDuration, MINUTE, SECOND } from "../time.ts";
 
 const LONGEST_SILENCE = 2 * MINUTE;
 const PROBE_LASTS = 5 * SECOND;
+const STORE_PROBLEM = "the store cannot be written";
+
+/** A restart mends a stalled queue, but not a full disk: that would only cut runs short. */
+export function needsRestart(problem: string): boolean {
+  return !problem.startsWith(STORE_PROBLEM);
+}
 
 /** Says what is wrong with the daemon, if anything. `parts` tell when each last did its work. */
 export function healthCheck(db: Db, parts: Record<string, () => number>): () => Promise<string | undefined> {
@@ -18,7 +24,7 @@ export function healthCheck(db: Db, parts: Record<string, () => number>): () => 
         .write(db, Date.now())
         .then(
           () => undefined,
-          (error) => `the store cannot be written: ${messageOf(error)}`,
+          (error) => `${STORE_PROBLEM}: ${messageOf(error)}`,
         );
     }
     const silent = Object.entries(parts).find(

@@ -3,6 +3,7 @@ import type { Job } from "../config/job.ts";
 import { missingSecrets } from "../config/missing-secrets.ts";
 import { type Project, requireJob } from "../config/project.ts";
 import { describeStep } from "../delivery/deliver.ts";
+import { serviceWarnings } from "../service/warnings.ts";
 import { DAY } from "../time.ts";
 import { nextSlots } from "../triggers/cron/slots.ts";
 import { checkReadiness, type Readiness } from "./check-job.ts";
@@ -34,7 +35,7 @@ export async function checkProject(project: Project, only?: string, now = Date.n
     budget: project.settings.budget,
     jobs: checked,
     broken,
-    warnings: warningsOf(project, checked),
+    warnings: [...warningsOf(project, checked), ...serviceWarnings(project, jobs)],
   };
 }
 

@@ -14,7 +14,7 @@ export function guard(line, rest = {}) {
 export function withHook({ event = "PreToolUse", matcher, handler = guard("exit 2"), job, files, ...rest }) {
   const settings = JSON.stringify({ hooks: { [event]: [{ matcher, hooks: [handler] }] } }, null, 2);
   return {
-    jobs: { task: { settings: "hooks.json", tools: ["Read", "Edit(**)"], ...job } },
+    jobs: { task: { settings: "hooks.json", tools: ["Read", "Edit(*.txt)"], ...job } },
     files: { "hooks.json": settings, ...files },
     ...rest,
   };
