@@ -11,7 +11,7 @@ const RESEND =
 /** Tells a person when deliveries are being turned away, without a signal for each. */
 export class Alarms {
   /** By subject. It starts empty, so an incident from before a restart gets its recovery too. */
-  private readonly said = new Map<string, { cause: string; at: number } | "recovered">();
+  private readonly said = new Map<string, { raisedAt: number } | "recovered">();
   private writes: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly runtime: Runtime) {}
@@ -29,7 +29,7 @@ export class Alarms {
 
   noSecret(job: string, problem: string): void {
     this.raise({
-      subject: `webhook:${job}`,
+      subject: `webhook-secret:${job}`,
       cause: "no_secret",
       title: `${job} accepts no webhooks: its secret is missing or unusable`,
       detail: `${problem} ${RESEND}`,
@@ -48,7 +48,11 @@ export class Alarms {
     });
   }
 
-  jobAccepts(job: string): void {
+  secretWorks(job: string): void {
+    this.recover(`webhook-secret:${job}`);
+  }
+
+  backlogHasRoom(job: string): void {
     this.recover(`webhook:${job}`);
   }
 
@@ -61,11 +65,11 @@ export class Alarms {
   }
 
   private raise(details: SignalDetails): void {
-    const { subject, cause, title, detail } = details;
+    const { subject, title, detail } = details;
     const last = this.said.get(subject);
     const at = performance.now();
-    if (typeof last === "object" && last.cause === cause && at - last.at < REPEAT_AFTER) return;
-    this.said.set(subject, { cause, at });
+    if (typeof last === "object" && at - last.raisedAt < REPEAT_AFTER) return;
+    this.said.set(subject, { raisedAt: at });
     this.runtime.log.error(`${title}. ${detail}`);
     this.signal({ kind: "problem", ...details });
   }

@@ -106,7 +106,7 @@ export class Intake {
     }
     if (accepted.get(mark) !== delivery) return { reason: "duplicate", event, run };
     // A backlog that hovers at its limit is one incident, not one for each run that ends.
-    if ((waiting.get(job) ?? 0) <= backlog / 2) this.alarms.jobAccepts(job);
+    if ((waiting.get(job) ?? 0) <= backlog / 2) this.alarms.backlogHasRoom(job);
     return { reason: "accepted", event, run };
   }
 }

@@ -70,7 +70,9 @@ export class Receiver implements Service {
 
   private open(job: Job, trigger: WebhookTrigger): Endpoint | Verdict {
     try {
-      return openEndpoint(job, trigger, this.runtime.project.secrets);
+      const endpoint = openEndpoint(job, trigger, this.runtime.project.secrets);
+      this.alarms.secretWorks(job.name);
+      return endpoint;
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       this.alarms.noSecret(job.name, error.message);

@@ -151,6 +151,14 @@ describe("turning deliveries away", () => {
     },
   );
 
+  test("a secret's file that appears is used at once, and ends the incident", async () => {
+    const hooks = await testListener({ secret: { file: "secret.txt" } });
+    writeFiles(hooks.runtime.project.root, { "secret.txt": `${SECRET}\r\n` });
+    expect((await hooks.post(fromGitHub({ n: 1 }))).reason).toBe("accepted");
+    const news = (await hooks.signals()).filter(({ subject }) => subject === "webhook-secret:hook");
+    expect(news.map(({ kind }) => kind)).toEqual(["problem", "recovery"]);
+  });
+
   test("a reload takes effect at once: a broken job gets 503, a removed webhook 404", async () => {
     const hooks = await testListener();
     const statusWith = async (job) => {
