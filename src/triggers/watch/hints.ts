@@ -1,7 +1,9 @@
+import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
+import { Readable } from "node:stream";
 import { FSWatcher } from "chokidar";
 import type { Service } from "../../runtime.ts";
-import { codeOf } from "./disk.ts";
+import { codeOf, statsOf } from "./disk.ts";
 import type { Selection } from "./selection.ts";
 
 /** The kernel drops events when its queue is full, and Node does not say so. This many at once is the sign. */
@@ -16,13 +18,29 @@ export interface HintListener {
   exhausted(code: string): void;
 }
 
+/** chokidar stats every entry of every folder before it asks what to ignore: 200 MB and a second on 50,000 files. */
+class FolderWatcher extends FSWatcher {
+  override createScanStream(folder: string) {
+    // Of the stream that it would make itself, chokidar uses only the events, and each entry's name and stats.
+    return Readable.from(subfoldersOf(folder)) as ReturnType<FSWatcher["createScanStream"]>;
+  }
+}
+
+function* subfoldersOf(folder: string) {
+  const entries = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  for (const { name } of entries) {
+    const fullPath = resolve(folder, name);
+    yield { path: name, fullPath, stats: statsOf(fullPath) };
+  }
+}
+
 /** Resolves once every folder that may hold a selected file is watched. */
 export async function startHints(
   selection: Selection,
   roots: string[],
   listener: HintListener,
 ): Promise<Service> {
-  const watcher = new FSWatcher({
+  const watcher = new FolderWatcher({
     backend: "native",
     followSymlinks: false,
     ignoreInitial: true,
