@@ -1,11 +1,11 @@
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import type { Job } from "../config/job.ts";
 import { fill, itemValues, placeholdersIn } from "../config/placeholders.ts";
 import { programFiles, stepsOf } from "../config/rights.ts";
+import { CONFIGURATION, HOME_SECRETS, SECRET_NAMES } from "../config/secret-places.ts";
 import { secretsIn } from "../config/secrets.ts";
 import { packageRoot } from "../package.ts";
-import { isWithin } from "../paths.ts";
+import { isWithin, withLinksResolved } from "../paths.ts";
 import { filesNamedByBrokenJobs } from "./broken-jobs.ts";
 import type { AgentSetup } from "./request.ts";
 
@@ -15,28 +15,7 @@ export interface Protected {
   readOnly: string[];
 }
 
-/** At any depth. */
-export const SECRET_NAMES = [
-  ".env",
-  ".env.*",
-  "*.env",
-  ".envrc",
-  ".netrc",
-  ".npmrc",
-  ".pypirc",
-  ".git-credentials",
-];
-export const HOME_SECRETS = [
-  ".ssh",
-  ".aws",
-  ".gnupg",
-  ".config/gh",
-  ".claude.json",
-  ".claude/.credentials.json",
-];
 export const LOCK_FILES = ["*.lock", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum"];
-/** In the project. A job or a channel may hold a secret as plain text. */
-export const CONFIGURATION = ["runleash.yaml", "runleash.yml", "jobs"];
 export const PROJECT_CODE = ["prompts", "hooks", "scripts", "runleash.lock"];
 
 /** What no job's agent may read or change, wherever its workdir is. `pinned` are its vetted hooks' files. */
@@ -118,6 +97,7 @@ function globOf(root: string, template: string, job = "*"): string {
   return fill(exactly(resolve(root, template)), Object.fromEntries(values)).replace(/\*+/g, "*");
 }
 
+/** The CLI holds a link's target against the rules, so the rules must name targets. */
 function exactly(path: string): string {
   return literal(withLinksResolved(path));
 }
@@ -125,9 +105,4 @@ function exactly(path: string): string {
 /** The sandbox ignores backslashes, so a special character becomes `?`, which errs on the side of denying. */
 export function literal(path: string): string {
   return path.replace(/[*[\]\\]| $/g, "?");
-}
-
-/** The CLI holds a link's target against the rules, so the rules must name targets. */
-export function withLinksResolved(path: string): string {
-  return existsSync(path) ? realpathSync(path) : join(withLinksResolved(dirname(path)), basename(path));
 }

@@ -2,9 +2,9 @@ import { readdirSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { builtInTools } from "../config/rights.ts";
-import { isWithin } from "../paths.ts";
+import { isWithin, withLinksResolved } from "../paths.ts";
 import { CREDENTIAL_VARIABLES } from "./credentials.ts";
-import { LOCK_FILES, literal, withLinksResolved } from "./protected-paths.ts";
+import { LOCK_FILES, literal } from "./protected-paths.ts";
 import { Refused } from "./refusal.ts";
 import type { AgentSetup } from "./request.ts";
 

@@ -1,5 +1,6 @@
 import type { Job } from "../config/job.ts";
 import type { Runtime, Service } from "../runtime.ts";
+import { hasWatches } from "../store/watched-files.ts";
 import { startOverdueCheck } from "../triggers/cron/overdue.ts";
 import { startScheduler } from "../triggers/cron/scheduler.ts";
 import { Services } from "./services.ts";
@@ -27,7 +28,8 @@ export class Triggers implements Service {
     await this.restarted.stop();
     this.lastTick = this.restarted.add(await startScheduler(runtime)).lastTick;
     this.restarted.add(await startOverdueCheck(runtime));
-    if (isUsed("watch")) {
+    // Also once the last watch is gone, so that its files and its alerts are forgotten.
+    if (isUsed("watch") || (await hasWatches(runtime.db))) {
       const { startWatchers } = await import("../triggers/watch/watcher.ts");
       this.restarted.add(await startWatchers(runtime));
     }

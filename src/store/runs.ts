@@ -86,6 +86,7 @@ export function latestRun(
     .where("status", "=", status)
     .where("item", "=", item)
     .where("mode", "in", ["real", "demo"])
+    .where("started_at", "is not", null)
     .orderBy("seq", "desc")
     .limit(1)
     .executeTakeFirst();

@@ -29,6 +29,10 @@ export async function readWatches(db: Db, machine: string): Promise<Map<string, 
   return new Map(rows.map(({ job, selection }) => [job, selection]));
 }
 
+export async function hasWatches(db: Db): Promise<boolean> {
+  return (await db.selectFrom("watches").select("job").limit(1).execute()).length > 0;
+}
+
 export async function writeWatch(db: Db, key: WatchKey, selection: string): Promise<void> {
   await db
     .insertInto("watches")

@@ -1,5 +1,6 @@
 import type { Db } from "../../store/db.ts";
 import { addEvents, type NewEvent } from "../../store/events.ts";
+import { isPaused, readPauses } from "../../store/pauses.ts";
 import { addSignal } from "../../store/signals.ts";
 import { addSkippedEvent, itemsWaitingOnCron } from "../../store/trigger-runs.ts";
 import { dateIn, formatDuration, MINUTE, utcTime } from "../../time.ts";
@@ -20,18 +21,19 @@ export interface Fired {
 export async function fireSlots(db: Db, scheduled: Scheduled, first: number, now: number): Promise<Fired> {
   const { job, cron } = scheduled;
   const latest = latestSlot(cron, first, now);
+  if (isPaused(await readPauses(db), job.name)) {
+    const reason = `The job was paused at ${slotsFrom(first, latest)}.`;
+    await addSkippedEvent(db, { ...eventFor(scheduled, latest, "slot"), items: [""] }, reason, now);
+    return { through: latest, loss: undefined };
+  }
   const isTooOld = now - latest > Math.max(cron.catch_up, ON_TIME);
   let message: string | undefined;
   if (isTooOld || first < latest) {
     const last = isTooOld ? latest : latestSlot(cron, first, latest - 1);
-    const slots =
-      first === last
-        ? `the slot of ${utcTime(first)}`
-        : `the slots from ${utcTime(first)} to ${utcTime(last)}`;
     const sequel = isTooOld
       ? `Nothing runs in its place: ${formatDuration(now - latest)} late is more than catch_up allows.`
       : `Only the latest, of ${utcTime(latest)}, is made up for.`;
-    message = `Missed ${slots} while the daemon was down or the machine asleep. ${sequel}`;
+    message = `Missed ${slotsFrom(first, last)} while the daemon was down or the machine asleep. ${sequel}`;
     await addSkippedEvent(db, { ...eventFor(scheduled, last, "missed slot"), items: [""] }, message, now);
   }
   if (!isTooOld) await queueSlot(db, scheduled, latest, now);
@@ -69,4 +71,10 @@ async function queueSlot(db: Db, scheduled: Scheduled, slot: number, now: number
 
 function eventFor({ job, cron }: Scheduled, slot: number, what: string): NewEvent {
   return { job, trigger: "cron", summary: `${what} of ${utcTime(slot)}`, date: dateIn(slot, cron.timezone) };
+}
+
+function slotsFrom(first: number, last: number): string {
+  return first === last
+    ? `the slot of ${utcTime(first)}`
+    : `the slots from ${utcTime(first)} to ${utcTime(last)}`;
 }

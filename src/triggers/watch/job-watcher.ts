@@ -2,7 +2,7 @@ import { messageOf } from "../../errors.ts";
 import { type Loop, startLoop } from "../../loop.ts";
 import type { Runtime } from "../../runtime.ts";
 import { busyJobs } from "../../store/trigger-runs.ts";
-import { type Report, standingProblem } from "../standing-problem.ts";
+import { problemReporter, type Report } from "../problem-reporter.ts";
 import { takeUpWatch } from "./baseline.ts";
 import { Burst } from "./burst.ts";
 import { findChanges } from "./changes.ts";
@@ -11,7 +11,7 @@ import { Lookout, SWEEP_EVERY } from "./lookout.ts";
 import { describeTroubles, LONGEST_ABSENCE, LONGEST_WRITE, storeProblem } from "./problems.ts";
 import { type SelectionRules, selectFiles } from "./selection.ts";
 import { Tree } from "./tree.ts";
-import { onMachine, type Watch } from "./watch.ts";
+import { subjectOf, type Watch } from "./watch.ts";
 
 /** Nobody edits a larger file every second: if it is still changing at `max_wait`, it is still arriving. */
 const LARGEST_EDITED = 2 ** 20;
@@ -39,7 +39,7 @@ export class JobWatcher {
     this.tree = new Tree(selectFiles(watch.projectRoot, rules));
     this.lookout = new Lookout(watch, this.tree, runtime.log, wake);
     this.burst = new Burst(watch.trigger, wake);
-    this.report = standingProblem(runtime, onMachine(`watch:${watch.job.name}`, watch.key.machine));
+    this.report = problemReporter(runtime, subjectOf(watch.key));
   }
 
   async start(before: SelectionRules | undefined): Promise<void> {
@@ -81,7 +81,7 @@ export class JobWatcher {
     this.burst.add(await this.lookout.collect(isDue()));
     if (isDue()) await this.handOver();
     const { roots } = this.lookout;
-    const problem = describeTroubles(this.watch, {
+    const problems = describeTroubles(this.watch, {
       links: [...roots.links],
       missing: roots.missingFor(LONGEST_ABSENCE),
       unreadable: [...this.tree.unreachable, ...this.tree.unreadable],
@@ -89,7 +89,7 @@ export class JobWatcher {
       restless: this.stalled?.restless ?? [],
     });
     // A restart alone cures nothing, so a recovery waits until all is known to be well.
-    if (problem || (this.stalled && roots.missingSince.size === 0)) await this.report(problem);
+    if (problems.length > 0 || (this.stalled && roots.missingSince.size === 0)) await this.report(problems);
   }
 
   private async handOver(): Promise<void> {

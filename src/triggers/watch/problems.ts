@@ -1,8 +1,7 @@
-import type { Signal } from "../../store/signals.ts";
+import type { Signal, SignalDetails } from "../../store/signals.ts";
 import { formatDuration, MINUTE } from "../../time.ts";
-import type { Problem } from "../standing-problem.ts";
 import { LONGEST_CHAIN } from "./dispatch.ts";
-import { nameOf, someOf, type Watch } from "./watch.ts";
+import { nameOf, someOf, subjectOf, type Watch } from "./watch.ts";
 
 /** A folder may be away this long, as during a deployment, before anyone is told. */
 export const LONGEST_ABSENCE = 2 * MINUTE;
@@ -20,7 +19,7 @@ export interface Troubles {
   restless: string[];
 }
 
-export function describeTroubles(watch: Watch, troubles: Troubles): Problem | undefined {
+export function describeTroubles(watch: Watch, troubles: Troubles): SignalDetails[] {
   const { links, missing, unreadable, looping, restless } = troubles;
   const { name: job } = watch.job;
   const names = (paths: string[]) => someOf(paths.map((path) => nameOf(watch, path)));
@@ -54,14 +53,10 @@ export function describeTroubles(watch: Watch, troubles: Troubles): Problem | un
     },
   ].filter((problem) => problem !== false);
   const [first] = found;
-  return (
-    first && {
-      job,
-      title: first.title,
-      cause: found.map(({ cause }) => cause).join(", "),
-      detail: found.map(({ detail }) => detail).join("\n"),
-    }
-  );
+  if (!first) return [];
+  const cause = found.map(({ cause }) => cause).join(", ");
+  const detail = found.map(({ detail }) => detail).join("\n");
+  return [{ subject: subjectOf(watch.key), job, title: first.title, cause, detail }];
 }
 
 export function storeProblem(message: string): Signal {
@@ -74,12 +69,13 @@ export function storeProblem(message: string): Signal {
   };
 }
 
-export function limitProblem(code: string): Problem {
+export function limitProblem(subject: string, code: string): SignalDetails {
   const limit =
     code === "ENOSPC"
       ? "fs.inotify.max_user_watches with sysctl"
       : "fs.inotify.max_user_instances with sysctl, or the limit on open files (LimitNOFILE)";
   return {
+    subject,
     cause: code,
     title: `The system has no more file watches to give (${code})`,
     detail: `The jobs that ran out now poll their files, which is slower and costs more CPU. Raise ${limit}, then reload.`,

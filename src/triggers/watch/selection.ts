@@ -1,5 +1,6 @@
-import { extname, resolve } from "node:path";
+import { basename, extname, resolve } from "node:path";
 import picomatch from "picomatch";
+import { SECRET_NAMES } from "../../config/secret-places.ts";
 
 /** All that decides which files a job watches. */
 export interface SelectionRules {
@@ -21,7 +22,7 @@ export interface Selection {
 }
 
 const WILDCARD = /[*?[{]/;
-const DOTENV = /(^|\/)\.env(\.[^/]*)?$/i;
+const isSecretName = matcher(SECRET_NAMES, { dot: true });
 const GENERATED = /(?:^|\/)(node_modules|__pycache__|lost\+found|\.git|\.hg|\.svn)(?=\/|$)/g;
 
 /** What editors, browsers and copying tools make on their way to the real file. */
@@ -34,7 +35,9 @@ export function selectFiles(projectRoot: string, rules: SelectionRules): Selecti
   const forbidden = new Set(rules.forbidden);
   const forbiddenBelow = rules.forbidden.map(asPrefix);
   const isForbidden = (path: string) =>
-    forbidden.has(path) || DOTENV.test(path) || forbiddenBelow.some((prefix) => path.startsWith(prefix));
+    forbidden.has(path) ||
+    isSecretName(basename(path)) ||
+    forbiddenBelow.some((prefix) => path.startsWith(prefix));
 
   const tests = patterns.map(({ root, globs }) => {
     // What a pattern spells out is wanted, even if it looks generated or temporary.
@@ -67,7 +70,7 @@ function splitPattern(projectRoot: string, written: string) {
   if (firstWild >= 0) {
     const root = resolve(projectRoot, names.slice(0, firstWild).concat(".").join("/"));
     const glob = names.slice(firstWild).filter((name) => name && name !== ".");
-    return { root, named: root, globs: withContents(glob.join("/"), written.endsWith("/")) };
+    return { root, named: root, globs: [glob.join("/") + (written.endsWith("/") ? "/**/*" : "")] };
   }
   const path = resolve(projectRoot, written);
   const name = names.at(-1) ?? "";
@@ -75,10 +78,6 @@ function splitPattern(projectRoot: string, written: string) {
   // A bare name may turn out to be a file or a folder, so it is watched from its parent.
   const root = resolve(path, "..");
   return { root, named: extname(name) ? root : path, globs: [name, `${name}/**`] };
-}
-
-function withContents(glob: string, isFolder: boolean): string[] {
-  return [isFolder ? `${glob}/**/*` : glob];
 }
 
 /** For `a/b/*.md`: `a` and `a/b`. */

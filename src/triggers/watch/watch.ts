@@ -19,9 +19,9 @@ export function machineOf({ settings }: ProjectBase): string {
   return settings.database ? hostname() : "";
 }
 
-/** Keeps one machine's trouble apart from another's. */
-export function onMachine(subject: string, machine: string): string {
-  return machine ? `${subject}@${machine}` : subject;
+/** What alerts about a job's watch are filed under or, with no job, those about all of a machine's. */
+export function subjectOf({ machine, job }: { machine: string; job?: string }): string {
+  return (job ? `watch:${job}` : "watches") + (machine && `@${machine}`);
 }
 
 /** How the store and the agent know a file: from the project if it lies inside, or else in full. */

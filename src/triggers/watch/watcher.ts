@@ -1,15 +1,16 @@
 import { startLoop } from "../../loop.ts";
 import type { Runtime, Service } from "../../runtime.ts";
 import { transact } from "../../store/db.ts";
+import { reportStandingProblems } from "../../store/standing-problems.ts";
 import { busyJobs } from "../../store/trigger-runs.ts";
 import { forgetWatch, readWatches } from "../../store/watched-files.ts";
 import { SECOND } from "../../time.ts";
-import { standingProblem } from "../standing-problem.ts";
+import { problemReporter } from "../problem-reporter.ts";
 import { forbiddenPaths } from "./forbidden.ts";
 import { JobWatcher } from "./job-watcher.ts";
 import { limitProblem } from "./problems.ts";
 import type { SelectionRules } from "./selection.ts";
-import { machineOf, onMachine } from "./watch.ts";
+import { machineOf, subjectOf } from "./watch.ts";
 
 const ASK_STORE_EVERY = 2 * SECOND;
 const CHECK_EVERY = 30 * SECOND;
@@ -48,12 +49,12 @@ export async function startWatchers(runtime: Runtime): Promise<Service> {
     throw error;
   }
 
-  const reportLimit = standingProblem(runtime, onMachine("watches", machine));
+  const reportLimit = problemReporter(runtime, subjectOf({ machine }));
   const loops = [
     startLoop("watchers", ASK_STORE_EVERY, log, async () => {
       const all = [...watchers.values()];
       const code = all.find(({ lookout }) => lookout.exhausted)?.lookout.exhausted;
-      await reportLimit(code ? limitProblem(code) : undefined);
+      await reportLimit(code ? [limitProblem(subjectOf({ machine }), code)] : []);
       // A run that ends in another process, or is cancelled before it starts, sends no nudge.
       const waiting = all.filter(({ isWaiting }) => isWaiting).map(({ watch }) => watch.job.name);
       if (waiting.length === 0) return;
@@ -78,7 +79,10 @@ function readEarlierRules({ db, project }: Runtime, machine: string): Promise<Ma
     const rules = new Map<string, SelectionRules>();
     for (const [job, selection] of await readWatches(db, machine)) {
       if (project.jobs.get(job)?.on.watch || project.broken.has(job)) rules.set(job, JSON.parse(selection));
-      else await forgetWatch(db, { machine, job });
+      else {
+        await forgetWatch(db, { machine, job });
+        await reportStandingProblems(db, subjectOf({ machine, job }), []);
+      }
     }
     return rules;
   });

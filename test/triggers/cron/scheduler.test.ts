@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import { afterEach, expect, test, vi } from "vitest";
+import { pauses } from "../../../src/store/pauses.ts";
 import { HOUR, MINUTE, SECOND } from "../../../src/time.ts";
 import { startOverdueCheck } from "../../../src/triggers/cron/overdue.ts";
 import { startScheduler } from "../../../src/triggers/cron/scheduler.ts";
@@ -137,6 +138,18 @@ test("a slow run has one slot waiting behind it, and the others are recorded as 
     { status: "queued" },
     skipped,
     skipped,
+  ]);
+});
+
+test("slots are skipped while the job is paused, and resuming brings none back", async () => {
+  const scene = await scheduling("04 09:00", cronJob("* * * * *"));
+  await pauses.write(scene.runtime.db, { all: false, jobs: ["job"] });
+  await pass(MINUTE);
+  await pauses.clear(scene.runtime.db);
+  await pass(MINUTE);
+  expect(await runsOf(scene.runtime)).toMatchObject([
+    { status: "skipped", message: "The job was paused at the slot of 2027-01-04 09:01 UTC." },
+    { status: "queued", summary: "slot of 2027-01-04 09:02 UTC" },
   ]);
 });
 

@@ -50,7 +50,7 @@ test("a watched folder that is swapped for a link is not followed, and a person 
 
 test("the state, .env and secret files are never watched, even when their job is broken", async () => {
   const scene = await watching({
-    watch: { paths: ["**", ".env", "state/*"], ignore: "jobs" },
+    watch: { paths: ["**", ".env", "state/*"] },
     settings: { state: "state", channels: { ops: { type: "http", url: { file: "inbox/url" } } } },
     jobs: {
       other: { for_each: "list.yaml", prepare: { run: ["x"], env: { KEY: { file: "keys/{{item.name}}" } } } },

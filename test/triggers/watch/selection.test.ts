@@ -32,6 +32,7 @@ test.each([
   ["state/*", "state/runleash.db", false],
   [".env", ".env", false],
   ["**/.*", "site/.env.local", false],
+  ["**", "site/prod.env", false],
 ])("%s and %j: %s", (pattern, file, included) => {
   expect(select(pattern).includes(`/p/${file}`)).toBe(included);
 });
