@@ -35,10 +35,9 @@ export async function executeRun(
       ...(await layOutWorkspace(db, project, job, run, scratch)),
     };
     const outcome = await passStages(context, options);
-    // A stage that fails because it was stopped has failed for that reason. A delivery says best how far it got.
-    return signal.aborted && outcome.status === "failed" && outcome.reason !== "delivery"
-      ? signal.reason
-      : outcome;
+    // A stage that was stopped does not know why. A delivery still says best how far it got.
+    const wasStopped = outcome.status === "cancelled" || (outcome.status === "failed" && outcome.reason !== "delivery");
+    return signal.aborted && wasStopped ? signal.reason : outcome;
   } catch (error) {
     if (signal.aborted && error === signal.reason) return signal.reason;
     if (!(error instanceof UsageError || error instanceof Refusal)) throw error;

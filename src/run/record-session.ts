@@ -37,7 +37,8 @@ export async function recordSession(
   context.run = await transact(context.db, async (db) => {
     const settled = await settleRun(db, run, toMicros(usd), {
       ...(hasResult && { stage: "render", retries: 0 }),
-      may_write: Number(evidence.wrote),
+      // A session that was cut short may have done more than its evidence shows.
+      may_write: Number(evidence.wrote || (context.signal.aborted && run.may_write === 1)),
       turns: evidence.turns,
       exit_code: evidence.exitCode ?? null,
       session: evidence.session ?? null,

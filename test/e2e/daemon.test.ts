@@ -8,7 +8,8 @@ import { heldReply, scenario } from "../support/scenario.ts";
 import { fromGitHub, post, webhookJob } from "../support/webhooks.ts";
 
 const send = (daemon, job, payload = {}) => post(`${daemon.url}/hooks/${job}`, fromGitHub(payload));
-const childrenOf = (pid) => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").trim().split(" ").map(Number);
+const childrenOf = (pid) =>
+  readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").trim().split(" ").map(Number);
 const asked = (project, count) => eventually(() => expect(project.model.requests).toHaveLength(count));
 
 test("after a SIGKILL, leftovers go first; a reader is retried, a writer waits for a person, and both caps are booked", async () => {
@@ -73,7 +74,9 @@ describe("a stop", () => {
     const { project, daemon } = await midRun({ tools: "Edit(out/**)" });
     const agents = childrenOf(daemon.pid);
     expect((await daemon.stop()).exitCode).toBe(0);
-    expect(await project.runs()).toMatchObject([{ reason: "crash", message: expect.stringContaining("the daemon was stopped") }]);
+    expect(await project.runs()).toMatchObject([
+      { status: "failed", reason: "crash", message: expect.stringContaining("the daemon was stopped") },
+    ]);
     expect(agents.filter(isAlive)).toEqual([]);
   });
 
@@ -120,26 +123,46 @@ describe("configuration", () => {
 
   test("one invalid job of ten, or one missing secret, stops no other", async () => {
     const jobs = Object.fromEntries(Array.from({ length: 8 }, (_, index) => [`j${index}`, webhookJob()]));
-    const project = await scenario({ jobs: { ...jobs, bad: { limit: 1 }, unset: webhookJob({ secret: { env: "UNSET" } }) } });
+    const project = await scenario({
+      jobs: { ...jobs, bad: { limit: 1 }, unset: webhookJob({ secret: { env: "UNSET" } }) },
+    });
     const daemon = await project.start();
     expect(daemon.log()).toContain("ready: 9 jobs, 1 with errors");
     await send(daemon, "j7");
     await project.runsBecome([{ status: "succeeded" }]);
-    await eventually(() => expect(project.ops.accepted.filter(({ text }) => text.includes("jobs/bad.yaml"))).toHaveLength(1));
+    await eventually(() =>
+      expect(project.ops.accepted.filter(({ text }) => text.includes("jobs/bad.yaml"))).toHaveLength(1),
+    );
   });
 
   test("a reload adds, changes and removes jobs without dropping a run or an event", async () => {
     const held = heldReply();
-    const project = await scenario({ replies: [held.reply], jobs: { gone: { ...webhookJob(), deliver: { file: "gone.md" } }, changed: webhookJob() } });
+    const project = await scenario({
+      replies: [held.reply],
+      jobs: { gone: { ...webhookJob(), deliver: { file: "gone.md" } }, changed: webhookJob() },
+    });
     const daemon = await project.start();
-    for (const [job, n] of [["gone", 1], ["gone", 2], ["changed", 1], ["changed", 2]]) await send(daemon, job, { n });
+    for (const [job, n] of [
+      ["gone", 1],
+      ["gone", 2],
+      ["changed", 1],
+      ["changed", 2],
+    ])
+      await send(daemon, job, { n });
     await asked(project, 2);
     rmSync(join(project.folder, "jobs/gone.yaml"));
-    project.write({ "jobs/changed.yaml": jobFile({ deliver: { file: "changed.md" } }), "jobs/added.yaml": jobFile() });
+    project.write({
+      "jobs/changed.yaml": jobFile({ deliver: { file: "changed.md" } }),
+      "jobs/added.yaml": jobFile(),
+    });
     await daemon.reload();
     expect([(await send(daemon, "added")).status, (await send(daemon, "gone")).status]).toEqual([200, 404]);
     held.give("Done.");
-    await project.runsBecome([{ status: "succeeded" }, { status: "held", hold: "config" }, ...Array(3).fill({ status: "succeeded" })]);
+    await project.runsBecome([
+      { status: "succeeded" },
+      { status: "held", hold: "config" },
+      ...Array(3).fill({ status: "succeeded" }),
+    ]);
     expect([project.read("gone.md"), project.read("changed.md")]).toEqual(["Done.\n", "Done.\n"]);
   });
 
@@ -149,19 +172,23 @@ describe("configuration", () => {
     ["runleash.yaml", ""],
     ["runleash.yaml", "budget: {"],
   ])("a reload that finds %s as %j keeps the old, and sends one alert", async (file, content) => {
-    const project = await scenario({ jobs: { hook: { ...webhookJob(), prepare: { run: ["true"], skip: 0 } } } });
+    const project = await scenario({
+      jobs: { hook: { ...webhookJob(), prepare: { run: ["true"], skip: 0 } } },
+    });
     const daemon = await project.start();
     project.write({ [file]: content });
     await daemon.reload();
     await daemon.reload();
     await send(daemon, "hook");
-    await project.runsBecome([{ status: "skipped" }]);
+    await daemon.logged(/hook \w+ skipped/);
     await daemon.stop();
     expect(project.ops.accepted).toMatchObject([{ kind: "failure", text: expect.stringContaining(file) }]);
   });
 
   test("a reload cannot leave a trusted job behind a webhook", async () => {
-    const project = await scenario({ jobs: { first: {}, second: { on: { after: "first" }, trusted: true } } });
+    const project = await scenario({
+      jobs: { first: {}, second: { on: { after: "first" }, trusted: true } },
+    });
     const daemon = await project.start();
     project.write({ "jobs/first.yaml": jobFile() });
     await daemon.reload();

@@ -6,7 +6,12 @@ import { scenario, script } from "../support/scenario.ts";
 import { fromGitHub, post, webhookJob } from "../support/webhooks.ts";
 
 const log = script('echo "$1 $RUNLEASH_IDEMPOTENCY_KEY" >> steps.log');
-const stepsOf = (project) => project.read("steps.log").trim().split("\n").map((line) => line.split(" "));
+const stepsOf = (project) =>
+  project
+    .read("steps.log")
+    .trim()
+    .split("\n")
+    .map((line) => line.split(" "));
 
 test("a failed delivery is retried from its step, with the same key and without the model", async () => {
   const project = await scenario({
@@ -32,10 +37,15 @@ test("what is approved is what is delivered, a rejected result goes nowhere, and
       a: {
         render: ["./render.sh", "{{result}}", "{{out}}"],
         approve: true,
-        deliver: [{ channel: "client", subject: "For {{job}}", attach: "page.html" }, { file: "page.html", from: "page.html" }],
+        deliver: [
+          { channel: "client", subject: "For {{job}}", attach: "page.html" },
+          { file: "page.html", from: "page.html" },
+        ],
       },
     },
-    files: { "render.sh": script('echo "<p>$(cat "$1")</p>" > "$2/page.html"; echo "Rendered: $(cat "$1")"') },
+    files: {
+      "render.sh": script('echo "<p>$(cat "$1")</p>" > "$2/page.html"; echo "Rendered: $(cat "$1")"'),
+    },
   });
   const [rejected, approved] = [await project.json("run", "a"), await project.json("run", "a")];
   expect(approved).toMatchObject({ status: "awaiting_approval", rendered: "Rendered: All is well.\n" });
@@ -47,13 +57,26 @@ test("what is approved is what is delivered, a rejected result goes nowhere, and
   await project.cli("reject", rejected.id);
   expect((await project.cli("approve", rejected.id)).stderr).toContain("cannot be approved");
   await project.cli("approve", "--job", "a");
-  expect(client.accepted).toMatchObject([{ kind: "result", title: "For a", text: "Rendered: All is well.\n", attachments: [{ name: "page.html" }] }]);
+  expect(client.accepted).toMatchObject([
+    {
+      kind: "result",
+      title: "For a",
+      text: "Rendered: All is well.\n",
+      attachments: [{ name: "page.html" }],
+    },
+  ]);
   expect(project.read("page.html")).toBe("<p>All is well.</p>\n");
 });
 
 test("a failed render is retried without the model, and still has what prepare left", async () => {
   const project = await scenario({
-    jobs: { a: { prepare: ["cp", "data.txt", "{{out}}"], render: ["./render.sh", "{{out}}"], deliver: { file: "out.md" } } },
+    jobs: {
+      a: {
+        prepare: ["cp", "data.txt", "{{out}}"],
+        render: ["./render.sh", "{{out}}"],
+        deliver: { file: "out.md" },
+      },
+    },
     files: { "data.txt": "kept", "render.sh": script("exit 1") },
   });
   const failed = await project.json("run", "a");
@@ -78,7 +101,15 @@ test("a receiver that is down leaves the run queued for another try, with no ale
 
 test("after a crash inside a command, the outcome is unknown and waits for a person", async () => {
   const project = await scenario({
-    jobs: { hook: { ...webhookJob(), deliver: [["./log.sh", "first"], ["./hang.sh", "second"]] } },
+    jobs: {
+      hook: {
+        ...webhookJob(),
+        deliver: [
+          ["./log.sh", "first"],
+          ["./hang.sh", "second"],
+        ],
+      },
+    },
     files: { "log.sh": log, "hang.sh": `${log}test -f pid || { echo $$ > pid; exec sleep 60; }\n` },
   });
   const daemon = await project.start();
@@ -86,7 +117,9 @@ test("after a crash inside a command, the outcome is unknown and waits for a per
   await eventually(() => expect(project.read("pid")).toMatch(/\n/));
   await daemon.kill();
   await project.start();
-  const [{ id }] = await project.runsBecome([{ status: "failed", reason: "delivery", message: expect.stringContaining("outcome unknown") }]);
+  const [{ id }] = await project.runsBecome([
+    { status: "failed", reason: "delivery", message: expect.stringContaining("outcome unknown") },
+  ]);
   expect(isAlive(Number(project.read("pid")))).toBe(false);
   expect(stepsOf(project)).toHaveLength(2);
 

@@ -6,11 +6,13 @@ import { projectFolder, scratchFolder, writeFiles } from "../support/project.ts"
 import { scenario } from "../support/scenario.ts";
 
 test("the demo plays every scene, and leaves the three reports where it says", async () => {
-  const { stdout, exitCode } = await runleash(scratchFolder(), ["demo"], { env: { TMPDIR: scratchFolder() } });
+  const { stdout, exitCode } = await runleash(scratchFolder(), ["demo"], {
+    env: { TMPDIR: scratchFolder() },
+  });
   expect(exitCode).toBe(0);
   expect(stdout).toMatch(/rehearsal[\s\S]*forged: 401, no run[\s\S]*Read denied[\s\S]*failed: expectation/);
   const reports = stdout.match(/\/\S+\.html/g);
-  expect(reports.map((path) => readFileSync(path, "utf8").includes("<svg"))).toEqual([true, true, true]);
+  expect(reports.map((path) => readFileSync(path, "utf8").includes("<table"))).toEqual([true, true, true]);
   const runs = await storedRuns(/kept in (\S+)\. /.exec(stdout)[1]);
   expect(runs.filter(({ rehearsal, usd }) => !rehearsal || usd > 0)).toEqual([]);
 });
@@ -33,17 +35,29 @@ test("every example can be added to a project, passes the check, and overwrites 
   writeFiles(folder, { "prompts/inbox-summary.md": "Mine." });
   const names = readdirSync("jobs").map((file) => file.replace(".yaml", ""));
   expect((await runleash(folder, ["init", ...names])).stdout).toContain("kept    prompts/inbox-summary.md");
-  const { jobs, broken } = await runleashJson(folder, ["check"], { env: { ANTHROPIC_API_KEY: "sk-ant-dummy-key" } });
-  expect([jobs.map(({ name }) => name), broken, jobs.flatMap(({ refusal }) => refusal ?? [])]).toEqual([names, [], []]);
+  const { jobs, broken } = await runleashJson(folder, ["check"], {
+    env: { ANTHROPIC_API_KEY: "sk-ant-dummy-key" },
+  });
+  expect([jobs.map(({ name }) => name), broken, jobs.flatMap(({ refusal }) => refusal ?? [])]).toEqual([
+    names,
+    [],
+    [],
+  ]);
   expect(existsSync(join(folder, "scripts/post-triage.mjs"))).toBe(true);
 });
 
 test("check shows next runs, rights, worst case and who pays, and asks the model nothing", async () => {
-  const job = { on: { cron: { schedule: "0 7 * * 1", timezone: "Europe/Paris" } }, for_each: "l.yaml", limits: { usd: 0.5 } };
+  const job = {
+    on: { cron: { schedule: "0 7 * * 1", timezone: "Europe/Paris" } },
+    for_each: "l.yaml",
+    limits: { usd: 0.5 },
+  };
   const project = await scenario({ jobs: { weekly: job }, files: { "l.yaml": ["a", "b", "c"] } });
   const { stdout, exitCode } = await project.cli("check");
   expect(exitCode).toBe(0);
-  expect(stdout).toMatch(/next +Mon \d+ \w+ 07:00[\s\S]*Read, Grep, Glob[\s\S]*\$1\.50 a day, \$7\.50 a month[\s\S]*verified[\s\S]*paid by .*key/i);
+  expect(stdout).toMatch(
+    /next +Mon \d+ \w+ 07:00[\s\S]*Read, Grep, Glob[\s\S]*\$1\.50 a day, \$7\.50 a month[\s\S]*verified[\s\S]*paid by .*key/i,
+  );
   expect(project.model.requests).toEqual([]);
 });
 

@@ -9,7 +9,15 @@ import { heldReply, scenario, script } from "../support/scenario.ts";
 test("the result goes to stdout, and the run to the history, the journal and the ledger", async () => {
   const TMPDIR = scratchFolder();
   const project = await scenario({
-    replies: [{ calls: [{ tool: "Glob", input: { pattern: "private-argument" } }, { tool: "Read", input: { file_path: "/etc/passwd" } }] }, { text: "Fine \u001b[2J.", usage: costing(0.25) }],
+    replies: [
+      {
+        calls: [
+          { tool: "Glob", input: { pattern: "private-argument" } },
+          { tool: "Read", input: { file_path: "/etc/passwd" } },
+        ],
+      },
+      { text: "Fine \u001b[2J.", usage: costing(0.25) },
+    ],
     jobs: { a: {} },
     env: { TMPDIR },
   });
@@ -17,12 +25,26 @@ test("the result goes to stdout, and the run to the history, the journal and the
   expect([exitCode, stdout]).toEqual([0, "Fine \ufffd[2J."]);
   expect(stderr).toContain("a succeeded, 2 turns, $0.25");
   const [run] = await project.json("runs");
-  expect(run).toMatchObject({ job: "a", item: null, trigger: "manual", status: "succeeded", reason: null, usd: 0.25, turns: 2 });
+  expect(run).toMatchObject({
+    job: "a",
+    item: null,
+    trigger: "manual",
+    status: "succeeded",
+    reason: null,
+    usd: 0.25,
+    turns: 2,
+  });
   expect((await project.cli("show", run.id)).stdout).toContain("Read (denied)");
   const journal = (await project.cli("journal")).stdout;
-  const lines = journal.split("\n").map((line) => JSON.parse(line)).sort((a, b) => a.tool.localeCompare(b.tool));
+  const lines = journal
+    .split("\n")
+    .map((line) => JSON.parse(line))
+    .sort((a, b) => a.tool.localeCompare(b.tool));
   const line = { time: expect.stringMatching(/Z$/), job: "a", run: run.id, session: run.session };
-  expect(lines).toMatchObject([{ ...line, tool: "Glob", allowed: true }, { ...line, tool: "Read", allowed: false }]);
+  expect(lines).toMatchObject([
+    { ...line, tool: "Glob", allowed: true },
+    { ...line, tool: "Read", allowed: false },
+  ]);
   expect(journal).not.toMatch(/private-argument|passwd/);
   expect((await project.json("status")).spend.day).toEqual({ usd: 0.25, budget: 20 });
   expect(readdirSync(TMPDIR).filter((name) => name.startsWith("runleash"))).toEqual([]);
@@ -30,7 +52,9 @@ test("the result goes to stdout, and the run to the history, the journal and the
 
 test("a rehearsal needs no key, never asks the real model, delivers nothing and says what it is", async () => {
   const project = await scenario({ jobs: { a: { deliver: { file: "out.md" } } } });
-  const rehearsed = await runleash(project.folder, ["run", "a", "--rehearse"], { env: { ANTHROPIC_BASE_URL: project.model.url } });
+  const rehearsed = await runleash(project.folder, ["run", "a", "--rehearse"], {
+    env: { ANTHROPIC_BASE_URL: project.model.url },
+  });
   expect(rehearsed.exitCode).toBe(0);
   expect(rehearsed.stderr).toContain("succeeded (rehearsal)");
   expect((await project.cli("runs")).stdout).toContain("succeeded (rehearsal)");
@@ -56,22 +80,38 @@ test("--no-deliver previews a real result for one item on a past date", async ()
 
 test("one item's failure stops no other, and items that fail alike give one alert and one summary", async () => {
   const project = await scenario({
-    jobs: { a: { for_each: "l.yaml", prepare: ["test", "{{item.name}}", "=", "c7"], deliver: { file: "{{item.name}}.md" } } },
+    jobs: {
+      a: {
+        for_each: "l.yaml",
+        prepare: ["test", "{{item.name}}", "=", "c7"],
+        deliver: { file: "{{item.name}}.md" },
+      },
+    },
     files: { "l.yaml": Array.from({ length: 51 }, (_, index) => `c${index}`) },
   });
   expect(await project.json("run", "a")).toHaveLength(51);
   expect(project.read("c7.md")).toBe("All is well.\n");
-  expect(project.ops.accepted.map(({ title }) => title)).toEqual([expect.stringContaining("failed: prepare"), "a: 1 sent, 50 failed"]);
+  expect(project.ops.accepted.map(({ title }) => title)).toEqual([
+    expect.stringContaining("failed: prepare"),
+    "a: 1 sent, 50 failed",
+  ]);
 });
 
 test("a run that cannot start says why and leaves nothing queued; Ctrl-C cancels one that is running", async () => {
   const held = heldReply();
-  const project = await scenario({ replies: [held.reply], jobs: { a: { limits: { usd: 2 }, budget: { day: 3 } }, b: { limits: { usd: 2 }, budget: { day: 3 } } }, settings: { budget: { day: 3 } } });
+  const project = await scenario({
+    replies: [held.reply],
+    jobs: { a: { limits: { usd: 2 }, budget: { day: 3 } }, b: { limits: { usd: 2 }, budget: { day: 3 } } },
+    settings: { budget: { day: 3 } },
+  });
   const first = project.cli("run", "a");
   await held.asked;
   for (const job of ["a", "b"]) {
     const refused = await project.cli("run", job);
-    expect([refused.exitCode, refused.stderr]).toEqual([1, expect.stringMatching(/cannot start now.*reserved the rest/)]);
+    expect([refused.exitCode, refused.stderr]).toEqual([
+      1,
+      expect.stringMatching(/cannot start now.*reserved the rest/),
+    ]);
   }
   first.kill("SIGINT");
   expect((await first).exitCode).toBe(1);
@@ -89,15 +129,23 @@ describe("prepare", () => {
     };
     expect(await runWith("echo two findings; exit 1")).toMatchObject({ status: "succeeded" });
     expect(await runWith("echo two findings")).toMatchObject({ status: "skipped" });
-    expect(await runWith("echo no network >&2; exit 2")).toMatchObject({ reason: "prepare", message: expect.stringContaining("no network") });
+    expect(await runWith("echo no network >&2; exit 2")).toMatchObject({
+      reason: "prepare",
+      message: expect.stringContaining("no network"),
+    });
     expect(await runWith("echo two findings")).toMatchObject({ status: "skipped" });
     expect(await runWith("exit 3")).toMatchObject({ status: "skipped", usd: 0 });
     expect(project.model.requests.map(({ text }) => text)).toEqual([expect.stringContaining("two findings")]);
   });
 
   test("a secret that delivery will need is missed before any spend", async () => {
-    const project = await scenario({ jobs: { a: { deliver: { run: ["true"], env: { TOKEN: { env: "GH_TOKEN" } } } } } });
-    expect(await project.json("run", "a")).toMatchObject({ reason: "prepare", message: expect.stringContaining("GH_TOKEN is not set") });
+    const project = await scenario({
+      jobs: { a: { deliver: { run: ["true"], env: { TOKEN: { env: "GH_TOKEN" } } } } },
+    });
+    expect(await project.json("run", "a")).toMatchObject({
+      reason: "prepare",
+      message: expect.stringContaining("GH_TOKEN is not set"),
+    });
     expect(project.model.requests).toEqual([]);
   });
 });
@@ -107,7 +155,11 @@ describe("expect", () => {
   const job = { expect: { run: ["./check.sh", "{{result}}"] }, deliver: { file: "out.md" } };
 
   test("a failed check gets one repair", async () => {
-    const project = await scenario({ replies: ["All is well.", "The total is fine."], jobs: { a: job }, files: check });
+    const project = await scenario({
+      replies: ["All is well.", "The total is fine."],
+      jobs: { a: job },
+      files: check,
+    });
     expect(await project.json("run", "a")).toMatchObject({ status: "succeeded", turns: 2 });
     expect(project.model.requests[1].text).toContain("Give the total.");
     expect(project.read("out.md")).toBe("The total is fine.\n");
@@ -115,24 +167,39 @@ describe("expect", () => {
 
   test("a check that still fails outweighs the model, whose text is kept but not delivered", async () => {
     const project = await scenario({ jobs: { a: job }, files: check });
-    expect(await project.json("run", "a")).toMatchObject({ reason: "expectation", turns: 2, result: "All is well." });
+    expect(await project.json("run", "a")).toMatchObject({
+      reason: "expectation",
+      turns: 2,
+      result: "All is well.",
+    });
     expect(project.read("out.md")).toBeUndefined();
   });
 
   test("yesterday's file does not count as written", async () => {
-    const write = ({ text }) => (text.includes("Write it") ? call("Write", { file_path: /in (\S+)/.exec(text)[1], content: "new" }) : "What should I write?");
+    const write = ({ text }) =>
+      text.includes("Write it")
+        ? call("Write", { file_path: /in (\S+)/.exec(text)[1], content: "new" })
+        : "What should I write?";
     const job = { workdir: "site", tools: ["Read", "Edit(*.md)"], expect: { files: "out.md" } };
     const project = await scenario({
       replies: [write, "Done."],
       jobs: { asks: job, writes: { ...job, prompt: "write.md", expect: { files: "new.md" } } },
       files: { "site/out.md": "old", "write.md": "Write it in {{workdir}}/new.md" },
     });
-    expect(await project.json("run", "asks")).toMatchObject({ reason: "expectation", message: expect.stringContaining("out.md") });
+    expect(await project.json("run", "asks")).toMatchObject({
+      reason: "expectation",
+      message: expect.stringContaining("out.md"),
+    });
     expect(await project.json("run", "writes")).toMatchObject({ status: "succeeded" });
   });
 
   test("figures may come from the prepared data and from the last result, but not from the model", async () => {
-    const answers = ["Spend was 1,234.", "Spend is still 1,234.", "Spend doubled to 2,469.", "Spend doubled to 2,469."];
+    const answers = [
+      "Spend was 1,234.",
+      "Spend is still 1,234.",
+      "Spend doubled to 2,469.",
+      "Spend doubled to 2,469.",
+    ];
     const project = await scenario({
       replies: [() => answers.shift()],
       jobs: { a: { tools: [], prepare: ["cat", "data.txt"], expect: { figures: true } } },
@@ -141,7 +208,10 @@ describe("expect", () => {
     expect(await project.json("run", "a")).toMatchObject({ status: "succeeded" });
     project.write({ "data.txt": "no change" });
     expect(await project.json("run", "a")).toMatchObject({ status: "succeeded" });
-    expect(await project.json("run", "a")).toMatchObject({ reason: "expectation", message: expect.stringContaining("2,469") });
+    expect(await project.json("run", "a")).toMatchObject({
+      reason: "expectation",
+      message: expect.stringContaining("2,469"),
+    });
   });
 });
 
@@ -150,7 +220,13 @@ test("a known secret is in nothing that is stored, printed, delivered or sent", 
   const env = { TOKEN: { env: "TOKEN" } };
   const project = await scenario({
     replies: [`The token is ${secret}, the key ${DUMMY_KEY}.`],
-    jobs: { a: { tools: [], prepare: { run: ["./leak.sh", "0"], env }, deliver: [{ file: "out.md" }, { run: ["./leak.sh", "1"], env }] } },
+    jobs: {
+      a: {
+        tools: [],
+        prepare: { run: ["./leak.sh", "0"], env },
+        deliver: [{ file: "out.md" }, { run: ["./leak.sh", "1"], env }],
+      },
+    },
     files: { "leak.sh": script('echo "$TOKEN"; exit "$1"'), "payload.txt": secret },
     env: { TOKEN: secret },
   });
@@ -159,5 +235,6 @@ test("a known secret is in nothing that is stored, printed, delivered or sent", 
   expect(project.ops.accepted).toMatchObject([{ text: expect.stringContaining("[redacted]") }]);
   const state = readFileSync(join(project.folder, ".runleash/runleash.db"), "latin1");
   expect(state).toContain("[redacted]");
-  for (const text of [all, state, JSON.stringify([project.ops.requests, project.model.requests])]) expect(text.includes(secret)).toBe(false);
+  for (const text of [all, state, JSON.stringify([project.ops.requests, project.model.requests])])
+    expect(text.includes(secret)).toBe(false);
 });

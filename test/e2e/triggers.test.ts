@@ -6,7 +6,10 @@ import { fromGitHub, post, webhookJob } from "../support/webhooks.ts";
 const deliver = { file: "out/{{job}}.md" };
 
 /** Reads the file that the prompt names, and answers with its text. */
-const echoInput = [({ text }) => call("Read", { file_path: /Read (\S+)/.exec(text)[1] }), ({ results }) => results[0].text];
+const echoInput = [
+  ({ text }) => call("Read", { file_path: /Read (\S+)/.exec(text)[1] }),
+  ({ results }) => results[0].text,
+];
 const readPrompt = { "prompts/task.md": "Read {{input}} now." };
 
 test("a burst of file changes gives one run and its file", async () => {
@@ -25,7 +28,9 @@ test("a schedule gives one run and its file", async () => {
   const project = await scenario({});
   const daemon = await project.start();
   const second = new Date(Date.now() + 2500).getSeconds();
-  project.write({ "jobs/tick.yaml": { prompt: "prompts/task.md", on: { cron: `${second} * * * * *` }, deliver } });
+  project.write({
+    "jobs/tick.yaml": { prompt: "prompts/task.md", on: { cron: `${second} * * * * *` }, deliver },
+  });
   await daemon.reload();
   await project.runsBecome([{ trigger: "cron", status: "succeeded" }]);
   expect(project.read("out/tick.md")).toBe("All is well.\n");
@@ -35,7 +40,10 @@ test("a signed webhook gives one run and its file, a forged one none, and a chai
   const jobs = { hook: { ...webhookJob(), deliver }, next: { on: { after: "hook" }, deliver } };
   const project = await scenario({ replies: echoInput, jobs, files: readPrompt });
   const { url } = await project.start();
-  const forged = await post(`${url}/hooks/hook`, { ...fromGitHub({ title: "real" }), body: '{"title":"forged"}' });
+  const forged = await post(`${url}/hooks/hook`, {
+    ...fromGitHub({ title: "real" }),
+    body: '{"title":"forged"}',
+  });
   const signed = await post(`${url}/hooks/hook`, fromGitHub({ title: "real" }));
   expect([forged.status, signed.status]).toEqual([401, 200]);
   const [first] = await project.runsBecome([
@@ -58,16 +66,25 @@ test("a non-zero exit gives one notification, and leaves the last good file alon
   });
   const daemon = await project.start();
   for (const n of [1, 2]) await post(`${daemon.url}/hooks/hook`, fromGitHub({ n }));
-  const [{ id }] = await project.runsBecome(Array(2).fill({ status: "failed", reason: "max_turns", exit_code: 1 }));
+  const [{ id }] = await project.runsBecome(
+    Array(2).fill({ status: "failed", reason: "max_turns", exit_code: 1 }),
+  );
   await project.alertsBecome([{ kind: "failure" }]);
   expect((await daemon.stop()).exitCode).toBe(0);
-  expect(project.ops.accepted).toMatchObject([{ job: "hook", reason: "max_turns", run: { exitCode: 1 }, command: `runleash show ${id}` }]);
+  expect(project.ops.accepted).toMatchObject([
+    { job: "hook", reason: "max_turns", run: { exitCode: 1 }, command: `runleash show ${id}` },
+  ]);
   expect(project.read("out/hook.md")).toBe("good");
 });
 
 test("a job that delivers into its watched folder does not start itself, but a person's edit does", async () => {
   const project = await scenario({
-    jobs: { a: { on: { watch: { paths: "in/*.md", debounce: "100ms" } }, deliver: [{ file: "in/summary.md" }, ["./edit.sh"]] } },
+    jobs: {
+      a: {
+        on: { watch: { paths: "in/*.md", debounce: "100ms" } },
+        deliver: [{ file: "in/summary.md" }, ["./edit.sh"]],
+      },
+    },
     files: { "in/old.md": "", "edit.sh": script("echo edited > in/other.md") },
   });
   await project.start();
