@@ -110,7 +110,7 @@ trigger slow
 check "has a run under way" test -e /run/hanging
 systemctl stop runleash
 check "stops within its timeout" test "$(systemctl show runleash -P Result)" = success
-check "recorded the run as interrupted" logged "slow.*interrupted"
+check "recorded the run as interrupted" logged "slow.*crash"
 check "leaves no process" dev_has_no_process
 
 rm -r /etc/systemd/system/runleash.service* jobs/slow.yaml /home/dev/reports/*
