@@ -60,12 +60,11 @@ export function whereSecretsGo(places: Places): string {
   return `The service reads .env, and each file that is in ${places.credentials} when you run \`${installCommand(places)}\`.`;
 }
 
-export function lingerWarning({ scope }: Places): string[] {
+export function lingerWarning({ scope }: Places, account?: string): string[] {
   if (scope === "system") return [];
-  const { name } = currentAccount();
-  return isLingering(name)
-    ? []
-    : [`Logging out stops a user service. Keep it running: loginctl enable-linger ${name}`];
+  const name = account ?? currentAccount().name;
+  if (isLingering(name)) return [];
+  return [`Logging out stops a user service. Keep it running: loginctl enable-linger ${name}`];
 }
 
 export function installCommand({ scope, name }: Places): string {
