@@ -59,13 +59,21 @@ function writeRequests(folder, key) {
   writeFileSync(join(folder, "requests.txt"), [start, ...signatures].join("\n"));
 }
 
+/** It is told to answer once /bin/true has run. By default it answers first, with nothing run or stored. */
 async function rateOfWebhook(folder, signed) {
   const parameter = { source: "header", name: "X-Hub-Signature-256" };
   const rule = { match: { type: "payload-hmac-sha256", secret: SECRET, parameter } };
   const hooks = join(folder, "hooks.json");
   writeFileSync(
     hooks,
-    JSON.stringify([{ id: "bench", "execute-command": "/bin/true", "include-command-output-in-response": true, "trigger-rule": rule }]),
+    JSON.stringify([
+      {
+        id: "bench",
+        "execute-command": "/bin/true",
+        "include-command-output-in-response": true,
+        "trigger-rule": rule,
+      },
+    ]),
   );
   const port = await freePort();
   const server = execa("webhook", ["-hooks", hooks, "-ip", "127.0.0.1", "-port", port], { reject: false });

@@ -1,5 +1,4 @@
-import { oneLine } from "./recorder.ts";
-import { REASONS, type Verdict } from "./verdict.ts";
+import { oneLine, REASONS, type Verdict } from "./verdict.ts";
 
 const RETRY_AFTER_SECONDS = "60";
 

@@ -35,8 +35,10 @@ export function examine(endpoint: Endpoint, request: Request, now: number): Deli
   };
 }
 
+export type Query = Record<string, string>;
+
 /** Meta's handshake. Only digits are echoed, so the address cannot be made to serve other text. */
-export function examineSubscription(query: Record<string, string>, token: string | undefined): Verdict {
+export function examineSubscription(query: Query, token: string | undefined): Verdict {
   const { "hub.mode": mode, "hub.verify_token": offered = "", "hub.challenge": challenge = "" } = query;
   if (!token) return { reason: "bad_verify_token", detail: "the job has no verify_token" };
   const isRight = mode === "subscribe" && isSameSecret(Buffer.from(offered), Buffer.from(token));

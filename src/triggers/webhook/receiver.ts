@@ -6,7 +6,7 @@ import type { Runtime, Service } from "../../runtime.ts";
 import { Alarms } from "./alarms.ts";
 import { BodyReader } from "./bodies.ts";
 import { type Endpoint, openEndpoint } from "./endpoint.ts";
-import { examine, examineSubscription } from "./examine.ts";
+import { examine, examineSubscription, type Query } from "./examine.ts";
 import { OWN_USER_AGENT } from "./imitate.ts";
 import { Intake } from "./intake.ts";
 import { Recorder } from "./recorder.ts";
@@ -30,23 +30,13 @@ export class Receiver implements Service {
     for (const job of this.runtime.project.jobs.values()) if (job.on.webhook) this.open(job, job.on.webhook);
   }
 
-  async receive(
-    name: string,
-    incoming: IncomingMessage,
-    query: () => Record<string, string>,
-  ): Promise<Verdict> {
+  async receive(name: string, incoming: IncomingMessage, query: () => Query): Promise<Verdict> {
     const { jobs, broken } = this.runtime.project;
     const job = jobs.get(name);
     if (!job?.on.webhook && !broken.has(name)) return this.misaddressed(`/hooks/${name}`);
-    const endpoint: Endpoint | Verdict = job?.on.webhook
-      ? this.open(job, job.on.webhook)
+    const verdict: Verdict = job?.on.webhook
+      ? await this.decide(job, job.on.webhook, incoming, query)
       : { reason: "broken_job" };
-    const verdict =
-      "reason" in endpoint
-        ? endpoint
-        : incoming.method === "POST"
-          ? await this.take(endpoint, incoming)
-          : this.subscribe(endpoint, query());
     this.recorder.record(name, verdict);
     return verdict;
   }
@@ -66,6 +56,12 @@ export class Receiver implements Service {
     await this.intake.idle();
     await this.alarms.idle();
     await this.recorder.stop();
+  }
+
+  private decide(job: Job, trigger: WebhookTrigger, incoming: IncomingMessage, query: () => Query) {
+    const endpoint = this.open(job, trigger);
+    if ("reason" in endpoint) return endpoint;
+    return incoming.method === "POST" ? this.take(endpoint, incoming) : this.subscribe(endpoint, query());
   }
 
   private open(job: Job, trigger: WebhookTrigger): Endpoint | Verdict {
@@ -91,7 +87,7 @@ export class Receiver implements Service {
     return wantsSilence ? { reply: { body: "" }, ...verdict } : verdict;
   }
 
-  private subscribe({ trigger }: Endpoint, query: Record<string, string>): Verdict {
+  private subscribe({ trigger }: Endpoint, query: Query): Verdict {
     if (trigger.from !== "meta") return { reason: "wrong_method" };
     const token = trigger.verify_token;
     return examineSubscription(

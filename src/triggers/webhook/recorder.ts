@@ -1,11 +1,10 @@
 import { messageOf } from "../../errors.ts";
-import { redact } from "../../redaction.ts";
 import type { Runtime, Service } from "../../runtime.ts";
 import { addToCounter } from "../../store/counters.ts";
 import { transact } from "../../store/db.ts";
 import { appendToLog, DELIVERY_COUNTER } from "../../store/webhook-log.ts";
 import { SECOND } from "../../time.ts";
-import { REASONS, type Reason, type Verdict } from "./verdict.ts";
+import { oneLine, REASONS, type Reason, type Verdict } from "./verdict.ts";
 
 const WRITE_EVERY = SECOND / 4;
 const RETRY_AFTER = 5 * SECOND;
@@ -91,10 +90,4 @@ function entriesOf({ job, reason, latest }: Pile) {
     detail: detail ? oneLine(detail) : null,
     run,
   }));
-}
-
-export function oneLine(text: string): string {
-  return redact(text)
-    .slice(0, 200)
-    .replace(/[\p{Cc}\p{Cf}]/gu, " ");
 }

@@ -1,3 +1,5 @@
+import { redact } from "../../redaction.ts";
+
 interface Meaning {
   status: number;
   outcome: "accepted" | "ignored" | "deferred" | "refused";
@@ -89,4 +91,11 @@ export interface Verdict {
   run?: string | undefined;
   /** What the sender must get back, in place of the usual answer. */
   reply?: { body: string; headers?: Record<string, string> } | undefined;
+}
+
+/** A verdict's `event` or `detail`, fit to be stored or told. */
+export function oneLine(text: string): string {
+  return redact(text)
+    .slice(0, 200)
+    .replace(/[\p{Cc}\p{Cf}]/gu, " ");
 }
