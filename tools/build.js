@@ -29,6 +29,10 @@ const { metafile } = await build({
   external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
   // For the bundled CommonJS packages, which require Node's own modules.
   banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
+  // Names are kept, so that a stack trace can still be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   metafile: true,
   logLevel: "warning",
 });

@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, Refusal } from "../../errors.ts";
 
 export interface Graph {

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Refusal } from "../../errors.ts";
 import type { Day, Fortnight } from "../calendar.ts";
 import { type Measure, millionths } from "../figures.ts";
