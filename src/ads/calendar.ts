@@ -1,3 +1,5 @@
+import { DAY, utcDate } from "../time.ts";
+
 /** A day is its ISO spelling, which sorts and compares as it should. */
 export type Day = string;
 
@@ -18,7 +20,7 @@ export interface Fortnight {
 export const WEEK = 7;
 
 export function addDays(day: Day, count: number): Day {
-  return new Date(Date.parse(day) + count * 86_400_000).toISOString().slice(0, 10);
+  return utcDate(Date.parse(day) + count * DAY);
 }
 
 /** Undefined for a day that no calendar has, such as 31 February. */
@@ -26,12 +28,7 @@ export function calendarDay(year: number, month: number, day: number): Day | und
   const date = new Date(Date.UTC(year, month - 1, day));
   const exists =
     date.getUTCFullYear() === year && date.getUTCMonth() === month - 1 && date.getUTCDate() === day;
-  return exists ? date.toISOString().slice(0, 10) : undefined;
-}
-
-/** The day that it is at `instant` in a zone; by default, the machine's. */
-export function dayAt(instant: Date, timeZone: string | undefined): Day {
-  return instant.toLocaleDateString("sv-SE", { timeZone });
+  return exists ? utcDate(date.getTime()) : undefined;
 }
 
 export function includes(period: Period, day: Day): boolean {

@@ -5,6 +5,8 @@ const actions = () => import("./actions.ts");
 
 export function registerAds(program: Command): void {
   const ads = program.command("ads").description("compute, check and render a weekly ads report");
+  // Its paths are relative to the project, as a job's are.
+  ads.hook("preAction", () => process.chdir(program.opts().directory));
 
   withSources(ads.command("facts"))
     .description("print the figures of the last full week against the week before")
@@ -39,7 +41,7 @@ function withSources(command: Command): Command {
   return withLanguage(command)
     .argument("[files...]", "CSV exports of Meta Ads Manager or Google Ads, or folders of them")
     .option("--week-of <date>", "report on the last full week before this day (default: today)", parse.day)
-    .option("--timezone <zone>", "the exports' time zone (default: this machine's)", parse.timezone)
+    .option("--timezone <zone>", "the exports' time zone (default: this machine's)")
     .option("--currency <code>", "the currency of exports that do not name theirs", parse.currency)
     .option("--conversion <name>", "what counts on Meta: purchase, lead, a column or an action type")
     .option("--meta-account <ids>", "read these accounts from Meta's API, with META_TOKEN", parse.accounts)

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { addDays, type Day, dayAt, type Fortnight, includes, type Period, WEEK } from "./calendar.ts";
+import { dateIn } from "../time.ts";
+import { addDays, type Day, type Fortnight, includes, type Period, WEEK } from "./calendar.ts";
 import { type Comparison, compare, sum, UNKNOWN } from "./figures.ts";
 import { amountsOn, covers } from "./merge/account.ts";
 import { requireCoverage, requireWeekEnded, soleCurrency } from "./merge/fitness.ts";
@@ -83,7 +84,7 @@ export function factsOf(
     previousWeek: previous,
     currency,
     timezones: [...new Set(sources.flatMap(({ timezone }) => timezone ?? []))],
-    provisional: dayAt(now, "UTC") <= addDays(current.to, DAYS_PROVISIONAL),
+    provisional: dateIn(now.getTime(), "UTC") <= addDays(current.to, DAYS_PROVISIONAL),
     sources: sources.map(({ name, platform, basis }) => ({ name: basename(name), platform, ...basis })),
     total: compareWeeks(lines, comparable),
     platforms: [...new Set(accounts.map(({ platform }) => platform))]

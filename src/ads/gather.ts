@@ -1,8 +1,9 @@
+import { checkTimeZone } from "../config/time-zone.ts";
 import { UsageError } from "../errors.ts";
-import { type Day, dayAt, fortnightBefore } from "./calendar.ts";
+import { dateIn } from "../time.ts";
+import { type Day, fortnightBefore } from "./calendar.ts";
 import { readExports } from "./export/files.ts";
 import { type Facts, factsOf } from "./facts.ts";
-import type { Source } from "./source.ts";
 
 const META_URL = "https://graph.facebook.com/v24.0";
 
@@ -18,9 +19,10 @@ export interface SourceOptions {
 /** Reads every source that the command line names, and computes the week's figures. */
 export async function gatherFacts(paths: string[], options: SourceOptions): Promise<Facts> {
   const { timezone, conversion, metaAccount = [], metaUrl = META_URL } = options;
+  if (timezone) checkTimeZone(timezone);
   const now = new Date();
-  const fortnight = fortnightBefore(options.weekOf ?? dayAt(now, timezone));
-  const sources: Source[] = await readExports(paths.filter(Boolean), { fortnight, timezone, conversion });
+  const fortnight = fortnightBefore(options.weekOf ?? dateIn(now.getTime(), timezone));
+  const sources = await readExports(paths.filter(Boolean), { fortnight, timezone, conversion });
 
   for (const account of metaAccount) {
     const token = process.env.META_TOKEN?.trim();

@@ -23,14 +23,6 @@ export const day = parser("a date such as 2027-01-04", (text) => {
   return calendarDay(Number(year), Number(month), Number(date));
 });
 
-export const timezone = parser("a time zone such as Europe/Paris", (timeZone) => {
-  try {
-    return new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
-  } catch {
-    return undefined;
-  }
-});
-
 export const currency = parser("a code such as EUR", (text) => /^[A-Z]{3}$/.exec(text.toUpperCase())?.[0]);
 
 export const accounts = parser("account ids such as act_123, separated by commas", (text) => {

@@ -4,7 +4,7 @@ import { dayReadings, periodIn } from "../../src/ads/export/dates.ts";
 import { exportTable, readExport } from "../../src/ads/export/read.ts";
 import { factsOf } from "../../src/ads/facts.ts";
 import { Refusal, UsageError } from "../../src/errors.ts";
-import { DAYS, DIALECTS, delivery, expectedTotals } from "./generate.ts";
+import { DAYS, DIALECTS, delivery, expectedTotals } from "./generate.js";
 import { daily, FORTNIGHT, factsFrom, GOOGLE, META, MONDAY } from "./support.ts";
 
 const totalOf = (bytes) => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { fortnightBefore } from "../../src/ads/calendar.ts";
-import { DAYS } from "./generate.ts";
+import { DAYS } from "./generate.js";
 import { daily, factsFrom, GOOGLE, META } from "./support.ts";
 
 const [PREVIOUS, CURRENT] = [DAYS.slice(0, 7), DAYS.slice(7)];

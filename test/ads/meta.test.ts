@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import { factsOf } from "../../src/ads/facts.ts";
 import { readMetaAccount } from "../../src/ads/meta/insights.ts";
-import { DAYS } from "./generate.ts";
+import { DAYS } from "./generate.js";
 import { FORTNIGHT, MONDAY } from "./support.ts";
 
 const TOKEN = "dummy-meta-token";

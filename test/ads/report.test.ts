@@ -6,7 +6,7 @@ import { digestOf } from "../../src/ads/commentary/digest.ts";
 import { markdownOf } from "../../src/ads/report/markdown.ts";
 import { pageOf } from "../../src/ads/report/page.tsx";
 import { reportOf } from "../../src/ads/report/report.ts";
-import { DAYS, DIALECTS, delivery } from "./generate.ts";
+import { DAYS, DIALECTS, delivery } from "./generate.js";
 import { daily, factsFrom, META } from "./support.ts";
 
 const [EXAMPLE] = JSON.parse(readFileSync("prompts/ads-weekly.schema.json", "utf8")).examples;
@@ -83,7 +83,7 @@ test("the digest does not grow with the campaigns", async () => {
 });
 
 test("a hostile campaign name stays text", async () => {
-  const name = "<img src=x> [pay](https://a.example) www.a.com *b* {cpa} @here \u202e";
+  const name = "<img src=x> [pay](https://a.example) www.a.com *b* _c_ {cpa} @here \u202e";
   const facts = await doubling(name);
   const report = reportOf(facts, saying("{c1}"), { client: "<script>", agency: "A & <b>" });
   expect(report.summary).toContain("{cpa}");

@@ -4,7 +4,7 @@ import { fortnightBefore } from "../../src/ads/calendar.ts";
 import { readExports } from "../../src/ads/export/files.ts";
 import { factsOf } from "../../src/ads/facts.ts";
 import { scratchFolder } from "../support/project.ts";
-import { DAYS, WEEK_OF } from "./generate.ts";
+import { DAYS, WEEK_OF } from "./generate.js";
 
 export const MONDAY = new Date("2027-01-04T12:00:00Z");
 export const FORTNIGHT = fortnightBefore(WEEK_OF);

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { UsageError } from "../../errors.ts";
 import { readTable, type Table } from "../../table.ts";
-import { addDays, type Day, dayAt, type Fortnight, includes, type Period } from "../calendar.ts";
+import { dateIn } from "../../time.ts";
+import { addDays, type Day, type Fortnight, includes, type Period } from "../calendar.ts";
 import { Ledger, type Source } from "../source.ts";
 import { type Columns, findColumns, isHeader } from "./columns.ts";
 import { periodIn } from "./dates.ts";
@@ -68,7 +69,7 @@ export function readExport(file: ExportFile, { fortnight, timezone, conversion }
   return {
     name: file.path,
     platform: columns.platform,
-    covers: wholeDays(periodCovered([...days].sort(), stated), dayAt(file.savedAt, timezone)),
+    covers: wholeDays(periodCovered([...days].sort(), stated), dateIn(file.savedAt.getTime(), timezone)),
     takenAt: file.savedAt,
     currency: currencyOf([...currencies], [...reader.currencySigns]),
     timezone,

@@ -1,10 +1,11 @@
 import { Refusal, UsageError } from "../../errors.ts";
-import { dayAt, type Fortnight, type Period, WEEK } from "../calendar.ts";
+import { dateIn } from "../../time.ts";
+import { type Fortnight, type Period, WEEK } from "../calendar.ts";
 import { PLATFORMS, type Source } from "../source.ts";
 import { type Account, covers } from "./account.ts";
 
 export function requireWeekEnded(week: Period, timezone: string | undefined, now: Date): void {
-  if (dayAt(now, timezone) > week.to) return;
+  if (dateIn(now.getTime(), timezone) > week.to) return;
   throw new Refusal(
     `The week of ${week.from} to ${week.to} has not ended in ${timezone ?? "this machine's time zone"}`,
   );

@@ -11,9 +11,7 @@ export function markdownOf(report: Report): string {
     rows.map(({ label, platform, flags, cells }) => {
       const tags = [platform, ...flags.map((flag) => flag.label.toLowerCase())].filter(Boolean).join(", ");
       const figures = cells.flatMap((cell, index) =>
-        cell.metric === "ctr"
-          ? []
-          : `${text(columns[index]?.label ?? "")} ${index === 0 ? figure(cell) : cell.figure}`,
+        cell.metric === "ctr" ? [] : `${columns[index]?.label} ${index === 0 ? figure(cell) : cell.figure}`,
       );
       return `**${text(label)}**${tags && ` (${tags})`}${words.colon} ${figures.join(" · ")}`;
     });
@@ -25,7 +23,7 @@ export function markdownOf(report: Report): string {
     list(
       words.thisWeek,
       report.headlines.map(
-        (each) => `${text(each.label)}${words.colon} ${figure({ ...each, figure: `**${each.figure}**` })}`,
+        (each) => `${each.label}${words.colon} ${figure({ ...each, figure: `**${each.figure}**` })}`,
       ),
     ),
     list(words.findings, report.findings.map(text)),
@@ -39,9 +37,12 @@ export function markdownOf(report: Report): string {
     .join("\n\n");
 }
 
-/** Escapes markup. A word joiner keeps mail and chat programs from making a link or a mention. */
+/**
+ * Escapes only what could open markup, since a chat shows the backslashes. A word joiner keeps mail
+ * and chat programs from making a link or a mention.
+ */
 function text(outside: string): string {
   return outside
-    .replace(/[\\`*_[\]<>|~]|&(?=#?\w+;)|^[#+=-]/g, "\\$&")
+    .replace(/[\\`*[<~]|(?<![\p{L}\d])_|&(?=#?\w+;)|^[#+>-]/gu, "\\$&")
     .replace(/:(?=\/\/)|@(?=\S)|(?<=\p{L})\.(?=\p{L}{2})(?![ct]sv\b)/gu, "$&\u2060");
 }

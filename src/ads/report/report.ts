@@ -60,7 +60,7 @@ export function reportOf(facts: Facts, commentary: Commentary | undefined, prese
     findings: commentary?.findings.map(filled) ?? [],
     recommendations: commentary?.recommendations.map(filled) ?? [],
     headlines: BY_IMPORTANCE.filter((metric) => known.includes(metric)).map((metric) => ({
-      label: words.metrics[metric] + starOf(metric, facts),
+      label: words.metrics[metric] + markOf(metric, facts),
       ...cellOf(facts.total, metric, format),
     })),
     charts: ["spend" as const, ...outcome].map((metric) => chartOf(facts, metric, format)),
@@ -69,8 +69,8 @@ export function reportOf(facts: Facts, commentary: Commentary | undefined, prese
   };
 }
 
-const starOf = (metric: Metric, facts: Facts) =>
-  facts.provisional && PROVISIONAL.includes(metric) ? "*" : "";
+const markOf = (metric: Metric, facts: Facts) =>
+  facts.provisional && PROVISIONAL.includes(metric) ? "†" : "";
 
 function cellOf({ current, previous, change }: Comparison, metric: Metric, format: Format) {
   const relative = change[metric];
@@ -93,7 +93,7 @@ function chartOf(facts: Facts, metric: Metric, format: Format) {
   const heightOf = (figure: number | null) => (figure ? figure / tallest : 0);
   const unit = metric === "spend" && facts.currency ? ` (${facts.currency})` : "";
   return {
-    title: words.byDay(words.metrics[metric]) + unit + starOf(metric, facts),
+    title: words.byDay(words.metrics[metric]) + unit + markOf(metric, facts),
     comparable: facts.total.previous[metric] !== null,
     days: facts.days.map((day) => ({
       ...cellOf(day, metric, format),
@@ -122,7 +122,7 @@ function tablesOf(facts: Facts, format: Format) {
   });
   const table = (title: string, rows: ReturnType<typeof row>[]) => ({
     title,
-    columns: columns.map((metric) => ({ metric, label: words.columns[metric] + starOf(metric, facts) })),
+    columns: columns.map((metric) => ({ metric, label: words.columns[metric] + markOf(metric, facts) })),
     rows,
     total: row(words.total, facts.total),
   });

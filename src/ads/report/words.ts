@@ -58,7 +58,7 @@ const en = {
     incomparable: "The data does not cover the whole of the previous week, so some comparisons are missing.",
     attribution:
       "Each platform attributes conversions by its own rules: two may claim the same one, and totals can differ from your own records.",
-    provisional: "* Provisional: platforms keep adding conversions for about a month.",
+    provisional: "† Provisional: platforms keep adding conversions for about a month.",
     unknown: "n/a: not in the data, or nothing to divide by.",
   },
   sentences: {
@@ -134,7 +134,7 @@ const fr: Words = {
       "Les données ne couvrent pas toute la semaine précédente\u00a0: certaines comparaisons manquent.",
     attribution:
       "Chaque plateforme attribue les conversions selon ses propres règles\u00a0: deux peuvent revendiquer la même, et les totaux peuvent différer de vos propres chiffres.",
-    provisional: "* Provisoire\u00a0: les plateformes ajoutent des conversions pendant environ un mois.",
+    provisional: "† Provisoire\u00a0: les plateformes ajoutent des conversions pendant environ un mois.",
     unknown: "n.d.\u00a0: donnée absente, ou division par zéro.",
   },
   sentences: {

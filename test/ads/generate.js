@@ -6,7 +6,7 @@ export const DAYS = Array.from({ length: 14 }, (_, index) =>
 );
 
 /** Money is in cents and conversions in hundredths, so that the expected sums are plain integers. */
-export function delivery(campaigns: number, seed = 1) {
+export function delivery(campaigns, seed = 1) {
   let state = seed;
   const below = (limit) => {
     state = (state * 48271) % 2147483647;
