@@ -17,7 +17,7 @@ export function Tiles({ tiles }: { tiles: Record<string, Child> }) {
 export function Figure({ value, note }: { value: string | number; note: string }) {
   return (
     <>
-      <b>{value}</b> <span class="soft">{note}</span>
+      <b>{value}</b><small>{note}</small>
     </>
   );
 }
