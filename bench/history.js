@@ -10,7 +10,7 @@ const PAGES = {
   "older runs": "/runs?before=60",
   "runs of a job and status": "/runs?job=triage&status=succeeded",
   "runs of a new item": "/runs?job=ads-weekly&item=elm",
-  "runs with a rare status": "/runs?job=triage&status=cancelled",
+  "runs with a status that only other jobs have": "/runs?job=triage&status=skipped",
   "a run": `/runs/${runId(50)}`,
   spend: "/spend",
   webhooks: "/webhooks",

@@ -54,7 +54,15 @@ function addHistory(db, runs) {
     const times = { date: dateOf(at), created_at: at, started_at: at + 40, finished_at: at + 21_000 };
     insert("runs", { ...kind, ...times, ...effort, ...ending, id, item, event: id, depth: 0, mode: "real" });
     insert("files", { owner: id, kind: "result", name: "result.md", content: Buffer.from("All is well.") });
-    insert("tool_calls", { at: at + 3000, run: id, job: kind.job, item, tool: "Read", outcome: "ok", rehearsal: 0 });
+    insert("tool_calls", {
+      at: at + 3000,
+      run: id,
+      job: kind.job,
+      item,
+      tool: "Read",
+      outcome: "ok",
+      rehearsal: 0,
+    });
   }
   for (let index = 0; index < 30 * KINDS.length; index++) {
     const { job, usd } = KINDS[index % KINDS.length];

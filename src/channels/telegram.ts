@@ -9,7 +9,7 @@ export function telegram({ url, token, chat, thread }: ChannelOf<"telegram">, se
   const isGroup = /^[-@]/.test(chatId);
   return {
     url: parseUrl(`${secrets.read(url).replace(/\/$/, "")}/bot${secrets.read(token)}/sendMessage`),
-    pace: { burst: 1, every: (isGroup ? 3 : 1) * SECOND },
+    pace: { burst: 1, every: (isGroup ? 3.1 : 1.1) * SECOND },
     fits: (text) => text.length <= 4096,
     payload: (text) => ({
       chat_id: chatId,

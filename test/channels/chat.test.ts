@@ -1,6 +1,11 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { startReceiver } from "../support/receiver.ts";
 import { failure, result, sendThrough } from "./messages.ts";
+
+// Waiting for a turn moves a faked clock, which the receivers read too.
+vi.mock("node:timers/promises", () => ({
+  setTimeout: async (ms) => vi.isFakeTimers() && vi.advanceTimersByTime(ms),
+}));
 
 const SECRET = "sk-ant-0123456789abcdefghij";
 const HOSTILE =
@@ -8,11 +13,12 @@ const HOSTILE =
 
 const cardRuns = (json) => json.attachments[0].content.body.flatMap(({ inlines }) => inlines);
 
-/** Each service as its documents describe it: the path that it takes, its size limit, and what a reader sees. */
+/** Each service as its documents describe it: the path that it takes, its limits, and what a reader sees. */
 const SERVICES = {
   slack: {
     channel: (url) => ({ url: `${url}/services/T0/B0/x` }),
     path: "/services/T0/B0/x",
+    mostPerSeconds: { 1: 2, 10: 12 },
     takes: ({ json }) => json.text.length <= 4000,
     shown: ({ text }) => text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&"),
     isInert: (json) => json.mrkdwn === false && !json.unfurl_links && !/[<>]/.test(json.text),
@@ -20,6 +26,7 @@ const SERVICES = {
   discord: {
     channel: (url) => ({ url: `${url}/api/webhooks/1/x?thread_id=7` }),
     path: "/api/v10/webhooks/1/x?thread_id=7&wait=true",
+    mostPerSeconds: { 2: 5, 60: 30 },
     takes: ({ json }) => json.content.length <= 2000,
     shown: ({ content }) => content.replace(/\\(.)/g, "$1"),
     isInert: (json) => json.allowed_mentions.parse.length === 0 && !/(?<!\\)[[<#]/.test(json.content),
@@ -27,6 +34,7 @@ const SERVICES = {
   teams: {
     channel: (url) => ({ url: `${url}/workflows/1?sig=x` }),
     path: "/workflows/1?sig=x",
+    mostPerSeconds: { 1: 4 },
     takes: ({ body }) => Buffer.byteLength(body) <= 21_000,
     shown: (json) =>
       cardRuns(json)
@@ -35,9 +43,10 @@ const SERVICES = {
     isInert: (json) => cardRuns(json).every(({ type, text }) => type === "TextRun" && !text.includes("{{")),
   },
   telegram: {
-    channel: (url) => ({ url, token: "1:abc", chat: 42 }),
+    channel: (url) => ({ url, token: "1:abc", chat: -42 }),
     path: "/bot1:abc/sendMessage",
-    takes: ({ json }) => json.chat_id === "42" && json.text.length <= 4096,
+    mostPerSeconds: { 1: 1, 60: 20 },
+    takes: ({ json }) => json.chat_id === "-42" && json.text.length <= 4096,
     shown: ({ text }) => text,
     isInert: ({ parse_mode, entities: [only], text }) =>
       !parse_mode && only.type === "pre" && only.length === text.length,
@@ -45,6 +54,7 @@ const SERVICES = {
   ntfy: {
     channel: (url) => ({ url: `${url}/ntfy/alerts`, token: "tk_1" }),
     path: "/ntfy/",
+    mostPerSeconds: { 1: 60, 60: 72 },
     takes: ({ json, headers }) =>
       headers.authorization === "Bearer tk_1" &&
       json.topic === "alerts" &&
@@ -77,6 +87,19 @@ describe.each(Object.keys(SERVICES))("%s", (type) => {
     expect(SERVICES[type].isInert(receiver.accepted[0])).toBe(true);
   });
 
+  test("keeps to the service's rate", async () => {
+    vi.useFakeTimers({ toFake: ["performance"] });
+    onTestFinished(() => vi.useRealTimers());
+    const { send, receiver } = await startService(type);
+    const within = (seconds) => receiver.requests.filter(({ at }) => at > performance.now() - seconds * 1000);
+    const limits = Object.entries(SERVICES[type].mostPerSeconds);
+    receiver.answer = () =>
+      limits.some(([seconds, most]) => within(seconds).length > most) ? { status: 429 } : undefined;
+    const count = 2 + Math.max(...limits.map(([, most]) => most));
+    for (let sent = 0; sent < count; sent++) await send(failure);
+    expect(receiver.accepted).toHaveLength(count);
+  });
+
   test("redacts a long error, then cuts it, and keeps the facts", async () => {
     const { send, texts } = await startService(type);
     await send({ ...failure, text: `<&*😀${SECRET}`.repeat(3000) });
@@ -104,16 +127,6 @@ test("a result too long for eight parts says that it was cut", async () => {
   await send({ ...result, text: lines(50_000).join("\n") });
   expect(texts()).toHaveLength(8);
   expect(texts()[7]).toMatch(/\[Cut: \d+ more characters did not fit\]$/);
-});
-
-test("parts keep to the service's rate", async () => {
-  const { send, receiver } = await startService("telegram");
-  const began = performance.now();
-  receiver.answer = ({ at }) =>
-    receiver.accepted.length > (at - began + 5) / 1000 ? { status: 429 } : undefined;
-  await send({ ...result, text: lines(200).join("\n") });
-  expect(receiver.accepted).toHaveLength(2);
-  expect(receiver.requests).toHaveLength(2);
 });
 
 test("a later part that is told to wait is sent again by itself", async () => {

@@ -7,6 +7,7 @@ export function launchBrowser() {
   const executablePath = process.env.PATH.split(delimiter)
     .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
     .find(existsSync);
-  if (!executablePath) throw new Error("There is no chromium on the PATH. Install it: apt-get install chromium");
+  if (!executablePath)
+    throw new Error("There is no chromium on the PATH. Install it: apt-get install chromium");
   return chromium.launch({ executablePath });
 }

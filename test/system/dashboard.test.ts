@@ -22,8 +22,14 @@ async function openDashboard({ jobs, files, turns = ["Done."], context }) {
   const complaints = [];
   const questions = [];
   page.on("pageerror", (error) => complaints.push(error.message));
-  page.on("console", (message) => /Content.Security/i.test(message.text()) && complaints.push(message.text()));
-  page.on("request", (request) => new URL(request.url()).host === new URL(link).host || complaints.push(request.url()));
+  page.on(
+    "console",
+    (message) => /Content.Security/i.test(message.text()) && complaints.push(message.text()),
+  );
+  page.on(
+    "request",
+    (request) => new URL(request.url()).host === new URL(link).host || complaints.push(request.url()),
+  );
   page.on("dialog", (dialog) => questions.push(dialog.message()) && dialog.accept());
   onTestFinished(async () => {
     await page.close();
@@ -103,7 +109,9 @@ test("pause, resume and cancel, by keyboard too, and without the script", async 
 
 test("outside text stays text on every page, which fits a phone", async () => {
   const { page, daemon, follow, headingSays } = await openDashboard({
-    jobs: { hook: { ...webhookJob({ events: ["issues"] }), render: ["./render.sh", "{{result}}", "{{out}}"] } },
+    jobs: {
+      hook: { ...webhookJob({ events: ["issues"] }), render: ["./render.sh", "{{result}}", "{{out}}"] },
+    },
     files: { "render.sh": '#!/bin/sh\ncp "$1" "$2/report.html"; cat "$1" >&2; exit 1\n' },
     turns: [`${HOSTILE}\n${"W".repeat(300)}`],
     context: { viewport: { width: 360, height: 700 } },
@@ -111,7 +119,10 @@ test("outside text stays text on every page, which fits a phone", async () => {
   async function expectAsText(text) {
     expect(await page.locator("main").textContent()).toContain(text);
     expect(await page.locator("main :is(img, script)").count()).toBe(0);
-    expect(await page.evaluate(() => [window.hacked, document.documentElement.scrollWidth])).toEqual([undefined, 360]);
+    expect(await page.evaluate(() => [window.hacked, document.documentElement.scrollWidth])).toEqual([
+      undefined,
+      360,
+    ]);
   }
   const hook = `${daemon.url}/hooks/hook`;
   await post(hook, fromGitHub({ action: "<img src=x>", issue: { title: HOSTILE } }));

@@ -45,7 +45,12 @@ export async function overviewPage(runtime: Runtime, problem: string | undefined
           "Spent today": <Spent {...spend.day} />,
           "Spent this month": <Spent {...spend.month} />,
           Running: <Figure value={total("running")} note={`${formatUsd(spend.reserved)} reserved`} />,
-          Waiting: <Figure value={total("queued") + total("held")} note={`${total("held")} held`} />,
+          Waiting: (
+            <Figure
+              value={total("queued") + total("held")}
+              note={`${total("queued")} queued, ${total("held")} held`}
+            />
+          ),
         }}
       />
       <Jobs jobs={jobs} allPaused={paused} />

@@ -85,7 +85,7 @@ function Controls({ id, status, finished_at, rehearsal }: RunDetails) {
     <div class="actions">
       {status === "awaiting_approval" && (
         <>
-          <Action path={path("approve")} primary>
+          <Action path={path("approve")} confirm="Approve this result, and deliver it?" primary>
             Approve
           </Action>
           <Action path={path("reject")} confirm="Reject this result? It will not be delivered.">

@@ -17,7 +17,8 @@ export function Tiles({ tiles }: { tiles: Record<string, Child> }) {
 export function Figure({ value, note }: { value: string | number; note: string }) {
   return (
     <>
-      <b>{value}</b><small>{note}</small>
+      <b>{value}</b>
+      <small>{note}</small>
     </>
   );
 }
