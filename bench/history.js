@@ -11,6 +11,7 @@ const PAGES = {
   "runs of a job and status": "/runs?job=triage&status=succeeded",
   "runs of a new item": "/runs?job=ads-weekly&item=elm",
   "runs with a status that only other jobs have": "/runs?job=triage&status=skipped",
+  "runs of a new item, by status": "/runs?job=ads-weekly&item=elm&status=succeeded",
   "a run": `/runs/${runId(50)}`,
   spend: "/spend",
   webhooks: "/webhooks",

@@ -7,7 +7,6 @@ import { type Db, transact } from "../store/db.ts";
 import {
   hurry,
   type OutboxRow,
-  removeChannel,
   removeOlderThan,
   removeSent,
   type Setback,
@@ -29,6 +28,8 @@ const GIVE_UP_AFTER = 7 * DAY;
 /** Sends a channel's messages in order, until none is due. */
 export async function drainChannel(runtime: Runtime, channel: string, signal: AbortSignal): Promise<void> {
   const { db, log } = runtime;
+  // A process with a newer runleash.yaml may know the channel.
+  if (!findChannel(runtime.project.settings, channel)) return;
   for (const lost of await removeOlderThan(db, Date.now() - GIVE_UP_AFTER)) {
     log.error(`Gave up on an alert about ${lost.subject} for channel "${lost.channel}" after a week.`);
   }
@@ -36,10 +37,6 @@ export async function drainChannel(runtime: Runtime, channel: string, signal: Ab
     const rows = await claimNext(db, channel, Date.now());
     const [first] = rows;
     if (!first) return;
-    if (!findChannel(runtime.project.settings, channel)) {
-      log.warn(`Dropped the unsent alerts of channel "${channel}", which runleash.yaml no longer has.`);
-      return removeChannel(db, channel);
-    }
     try {
       await withDeadline(LONGEST_SEND, signal, (signal) =>
         send(runtime.project, channel, messageFor(first, rows), signal),

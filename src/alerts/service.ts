@@ -2,7 +2,7 @@ import type { Project } from "../config/project.ts";
 import { messageOf } from "../errors.ts";
 import { startLoop } from "../loop.ts";
 import type { Runtime, Service } from "../runtime.ts";
-import { findAlertWork, hurry } from "../store/outbox.ts";
+import { findAlertWork, hurry, keepOnlyChannels } from "../store/outbox.ts";
 import type { Signal } from "../store/signals.ts";
 import { SECOND } from "../time.ts";
 import { rememberClientChannels } from "./client-channels.ts";
@@ -32,11 +32,14 @@ export async function startAlerts(runtime: Runtime): Promise<Service> {
     );
   }
 
-  /** A start or a reload may have mended a channel. */
+  /** A start or a reload may have mended a channel, or removed one. */
   async function adoptProject() {
     if (project === runtime.project) return;
     const current = runtime.project;
     rememberClientChannels(current);
+    for (const channel of await keepOnlyChannels(db, Object.keys(current.settings.channels))) {
+      log.warn(`Dropped the unsent alerts of channel "${channel}", which runleash.yaml no longer has.`);
+    }
     await hurry(db, ["refused", "unreachable", "unknown"]);
     project = current;
     if (alertChannels(current).length === 0) {

@@ -53,7 +53,7 @@ export function layOut(message: Message, fits: Fits, mostParts = 1): string[] {
 
   const pieces: string[] = [];
   let rest = message.text.trim();
-  while (rest && pieces.length < mostParts) {
+  do {
     const isLast = pieces.length === mostParts - 1;
     const marked = (text: string) =>
       isLast && text !== rest
@@ -62,7 +62,7 @@ export function layOut(message: Message, fits: Fits, mostParts = 1): string[] {
     const piece = longestStart(rest, (text) => fitsAsPart(marked(text)));
     pieces.push(marked(piece));
     rest = rest.slice(piece.length);
-  }
+  } while (rest && pieces.length < mostParts);
   return pieces.map((piece, index) => part(piece, index + 1, pieces.length));
 }
 

@@ -16,7 +16,8 @@ export interface RunFilter {
 export function listRuns(db: Db, { job, item, status, before, limit }: RunFilter): Promise<Run[]> {
   let query = db.selectFrom("runs").selectAll().orderBy("seq", "desc").limit(limit);
   if (job) query = query.where("job", "=", job);
-  if (item) query = query.where("item", "=", item);
+  // The second condition lets the partial index be used.
+  if (item) query = query.where("item", "=", item).where(sql<boolean>`item != ''`);
   if (status) query = query.where("status", "=", status);
   if (before) query = query.where("seq", "<", before);
   return query.execute();

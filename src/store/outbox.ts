@@ -60,8 +60,11 @@ export function removeOlderThan(db: Db, time: number): Promise<OutboxRow[]> {
   return db.deleteFrom("outbox").where("created_at", "<", time).returningAll().execute();
 }
 
-export async function removeChannel(db: Db, channel: string): Promise<void> {
-  await db.deleteFrom("outbox").where("channel", "=", channel).execute();
+/** Returns the channels whose messages it removed. */
+export async function keepOnlyChannels(db: Db, channels: string[]): Promise<string[]> {
+  const all = db.deleteFrom("outbox").returning("channel");
+  const rows = await (channels.length > 0 ? all.where("channel", "not in", channels) : all).execute();
+  return [...new Set(rows.map(({ channel }) => channel))];
 }
 
 /** Ends the backoff of messages that met one of these setbacks. */

@@ -91,6 +91,17 @@ test("an alert raised while its receiver is down arrives after a restart", async
   expect(desk.titles()).toEqual(["triage failed"]);
 });
 
+test("alerts for a channel that a process does not know are kept, until a start shows that it is gone", async () => {
+  const { runtime, ops, signal, pass } = await alertDesk();
+  ops.answer = () => ({ status: 502 });
+  await signal(problem());
+  runtime.project.settings.channels = {};
+  await pass(MINUTE);
+  expect(await channelHealth(runtime.db)).toMatchObject([{ undelivered: 1 }]);
+  await start(runtime);
+  expect(await channelHealth(runtime.db)).toEqual([]);
+});
+
 test("a receiver that hangs holds up no other channel and no stop, and its alert is kept", async () => {
   const { runtime, ops, titles } = await alertDesk({ channels: ["ops", "pager"] });
   ops.answer = () => "hang";

@@ -23,6 +23,10 @@ test("parts always fit, hold no half character, and lose only white space", () =
   );
 });
 
+test("a message whose heading and facts fill the limit is still sent", () => {
+  expect(layOut({ ...failure, text: "" }, () => false)).toEqual([expect.stringContaining("triage failed")]);
+});
+
 test("each kind of message looks different at a glance", () => {
   const kinds = ["result", "failure", "recovery", "notice", "success"];
   expect(new Set(kinds.map((kind) => [...heading({ ...failure, kind })][0])).size).toBe(kinds.length);

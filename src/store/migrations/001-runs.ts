@@ -42,6 +42,8 @@ export const runTables: Ddl = ({ serial, bytes }) => [
   "create index runs_by_job on runs (job, seq)",
   "create index runs_by_status on runs (status, seq)",
   "create index runs_by_job_status on runs (job, status, item, seq)",
+  "create index runs_by_outcome on runs (job, status, seq)",
+  "create index runs_by_item on runs (job, item, seq) where item != ''",
   "create index runs_waiting on runs (job, item, stage, seq) where status in ('queued', 'held')",
   "create index runs_owned on runs (owner) where owner is not null",
   "create index runs_finished on runs (pruned, job, finished_at) where finished_at is not null",
