@@ -134,6 +134,9 @@ export function createProgram(): Command {
   command("notify <channel>", "send a test message through a channel")
     .option("--to <address...>", "for email: who gets it, in place of the channel's own recipients")
     .action(lazily(() => import("./commands/notify.ts"), "notify"));
+  command("backup <file>", "copy the store to a new file, even while the daemon runs").action(
+    lazily(() => import("./commands/backup.ts"), "backup"),
+  );
   registerAds(program);
   return program.helpCommand(false);
 }

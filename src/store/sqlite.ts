@@ -1,5 +1,5 @@
 import Database from "better-sqlite3";
-import { Kysely, SqliteDialect } from "kysely";
+import { Kysely, SqliteDialect, sql } from "kysely";
 import { messageOf, Refusal } from "../errors.ts";
 import type { Db } from "./db.ts";
 import { migrate } from "./migrate.ts";
@@ -24,4 +24,8 @@ export async function openSqlite(path: string): Promise<Db> {
   const db: Db = new Kysely({ dialect: new SqliteDialect({ database }) });
   await migrate(db, { serial: "integer primary key autoincrement", bytes: "blob" });
   return db;
+}
+
+export async function copySqlite(db: Db, path: string): Promise<void> {
+  await sql`vacuum into ${path}`.execute(db);
 }
