@@ -100,7 +100,7 @@ function recordFailure(db: Db, first: OutboxRow, rows: OutboxRow[], error: Chann
   const now = Date.now();
   const failures = first.failures + 1;
   const wait = error.permanent ? backoff(failures, MINUTE, HOUR) : backoff(failures, 5 * SECOND, 15 * MINUTE);
-  const next_try = now + (error.retryAfter ?? wait);
+  const next_try = now + Math.max(error.retryAfter ?? wait, SECOND);
   return transact(db, async (db) => {
     await updateRows(db, rows, {
       failures,
