@@ -75,6 +75,12 @@ describe("several exports", () => {
     expect([apart.total.current.spend, namesakes.total.current.spend]).toEqual([91, 91]);
   });
 
+  test("a whole export beside two filtered ones counts once", async () => {
+    const [a, b] = ["A,10.00,9,1,1,11", "B,3.00,9,1,1,22"];
+    const { total } = await factsFrom({ "all.csv": withId(a, b), "a.csv": withId(a), "b.csv": withId(b) });
+    expect(total.current.spend).toBe(91);
+  });
+
   test("an id follows a campaign through a change of name", async () => {
     const { campaigns } = await factsFrom({
       "a.csv": withId("Old,1.00,9,1,1,11"),

@@ -13,26 +13,37 @@ export function accountsOf(sources: Source[], days: Day[]): Account[] {
     const own = latestFirst.filter((source) => source.platform === platform);
     requireSameBasis(own);
     const byId = own.every(({ campaigns }) => campaigns.every(({ id }) => id));
-    const fold = (accounts: Account[], belongs: (a: Account, b: Account) => boolean) => {
-      const kept: Account[] = [];
-      for (const account of accounts) {
-        const home = kept.find((other) => belongs(other, account));
-        if (home) absorb(home, account, byId);
-        else kept.push(account);
-      }
-      return kept;
-    };
-    const shareADay = (a: Account, b: Account) => days.some((day) => covers(a, day) && covers(b, day));
-    const accounts = fold(
-      fold(
-        own.map((source) => accountOf(source, days, byId)),
-        (a, b) => [...b.campaigns.keys()].some((key) => a.campaigns.has(key)),
-      ),
-      (a, b) => !shareADay(a, b),
-    );
+    const singles = own.map((source) => accountOf(source, days, byId));
+    const accounts = joinSuccessive(joinByCampaign(singles, byId), days, byId);
     if (!byId) requireDistinct(accounts, days);
     return accounts;
   });
+}
+
+/** An export can link several others, as a whole one does two filtered ones. */
+function joinByCampaign(accounts: Account[], byId: boolean): Account[] {
+  const joined = new Set<Account>();
+  for (const account of accounts) {
+    const keys = [...account.campaigns.keys()];
+    const linked = [...joined].filter(({ campaigns }) => keys.some((key) => campaigns.has(key)));
+    const [newest = account, ...older] = [...linked, account];
+    for (const each of older) {
+      absorb(newest, each, byId);
+      joined.delete(each);
+    }
+    joined.add(newest);
+  }
+  return [...joined];
+}
+
+function joinSuccessive(accounts: Account[], days: Day[], byId: boolean): Account[] {
+  const joined: Account[] = [];
+  for (const account of accounts) {
+    const newer = joined.find((other) => !days.some((day) => covers(other, day) && covers(account, day)));
+    if (newer) absorb(newer, account, byId);
+    else joined.push(account);
+  }
+  return joined;
 }
 
 function accountOf(source: Source, days: Day[], byId: boolean): Account {

@@ -70,7 +70,7 @@ export function reportOf(facts: Facts, commentary: Commentary | undefined, prese
 }
 
 const markOf = (metric: Metric, facts: Facts) =>
-  facts.provisional && PROVISIONAL.includes(metric) ? "†" : "";
+  facts.provisional && PROVISIONAL.includes(metric) ? "*" : "";
 
 function cellOf({ current, previous, change }: Comparison, metric: Metric, format: Format) {
   const relative = change[metric];

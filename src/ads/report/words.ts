@@ -51,14 +51,15 @@ const en = {
       ["lead", "leads"],
       ["result", "the campaigns’ results"],
     ]),
-    uncounted: (platform: string) => `The ${platform} data holds no single kind of conversion.`,
+    uncounted: (platform: string) =>
+      `Conversions on ${platform} are unknown: the data records none, or mixes several kinds.`,
     linkClicks: "Clicks on Meta are link clicks.",
     allClicks: "Clicks on Meta are all clicks, reactions included.",
     ads: "The Meta export names no campaigns, so its ad sets or ads are listed.",
     incomparable: "The data does not cover the whole of the previous week, so some comparisons are missing.",
     attribution:
       "Each platform attributes conversions by its own rules: two may claim the same one, and totals can differ from your own records.",
-    provisional: "† Provisional: platforms keep adding conversions for about a month.",
+    provisional: "* Provisional: platforms keep adding conversions for about a month.",
     unknown: "n/a: not in the data, or nothing to divide by.",
   },
   sentences: {
@@ -126,7 +127,8 @@ const fr: Words = {
       ["lead", "les prospects"],
       ["result", "les résultats des campagnes"],
     ]),
-    uncounted: (platform) => `Les données ${platform} ne donnent pas un type unique de conversion.`,
+    uncounted: (platform) =>
+      `Sur ${platform}, les conversions sont inconnues\u00a0: les données n’en indiquent aucune, ou en mêlent plusieurs types.`,
     linkClicks: "Seuls les clics sur un lien sont comptés pour Meta.",
     allClicks: "Sur Meta, tous les clics sont comptés, réactions comprises.",
     ads: "L’export Meta ne nomme pas les campagnes\u00a0: ses ensembles ou ses publicités sont listés.",
@@ -134,7 +136,7 @@ const fr: Words = {
       "Les données ne couvrent pas toute la semaine précédente\u00a0: certaines comparaisons manquent.",
     attribution:
       "Chaque plateforme attribue les conversions selon ses propres règles\u00a0: deux peuvent revendiquer la même, et les totaux peuvent différer de vos propres chiffres.",
-    provisional: "† Provisoire\u00a0: les plateformes ajoutent des conversions pendant environ un mois.",
+    provisional: "* Provisoire\u00a0: les plateformes ajoutent des conversions pendant environ un mois.",
     unknown: "n.d.\u00a0: donnée absente, ou division par zéro.",
   },
   sentences: {
