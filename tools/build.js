@@ -5,6 +5,7 @@ import { build } from "esbuild";
 const BUNDLED = [
   "@exodus/bytes",
   "commander",
+  "dotenv",
   "execa",
   "fastest-levenshtein",
   "kysely",

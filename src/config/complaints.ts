@@ -25,7 +25,7 @@ export function wordIssue(issue: core.$ZodRawIssue): string | undefined {
         ? MISSING
         : `expected ${TYPE_NAMES[issue.expected] ?? issue.expected}, found ${found}`;
     case "invalid_value":
-      return `found ${found}. ${suggest(String(issue.input), issue.values.map(String))}`;
+      return `found ${found}. ${suggest(String(issue.input ?? ""), issue.values.map(String))}`;
     case "too_small":
       return `must be ${issue.inclusive ? "at least" : "above"} ${issue.minimum}, found ${found}`;
     case "too_big":
@@ -33,7 +33,7 @@ export function wordIssue(issue: core.$ZodRawIssue): string | undefined {
     case "invalid_union": {
       if (!issue.discriminator || !Array.isArray(issue.options)) return undefined;
       const kind = Reflect.get(Object(issue.input), issue.discriminator);
-      return `found ${describe(kind)}. ${suggest(String(kind), issue.options.map(String))}`;
+      return `found ${describe(kind)}. ${suggest(String(kind ?? ""), issue.options.map(String))}`;
     }
     default:
       return undefined;
@@ -69,7 +69,8 @@ function misfit(issues: Issue[], depth = 0): number {
     }
     if (issue.code === "unrecognized_keys")
       return issue.keys.length + (issue.message.includes("Choose") ? 1 : 0);
-    const isWrongType = (issue.code === "invalid_type" || issue.code === "invalid_value") && issue.message !== MISSING;
+    const isWrongType =
+      (issue.code === "invalid_type" || issue.code === "invalid_value") && issue.message !== MISSING;
     return isWrongType ? 1000 / 10 ** Math.min(at, 3) : 0.5;
   });
   return scores.reduce((sum, score) => sum + score, 0);

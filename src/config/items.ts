@@ -49,6 +49,11 @@ function tableEntries(root: string, file: string): Entry[] {
           { file, line, message: `"${stray}" is under no header. Quote a value that holds the separator.` },
         ]);
       }
+      if (/^((grand|sub)[ -]?)?totals?\s*:?$/i.test(cells[0]?.trim() ?? "")) {
+        throw new ConfigError([
+          { file, line, message: "this looks like a spreadsheet's total, not an item. Remove the row." },
+        ]);
+      }
       return toEntry(
         file,
         line,
@@ -76,21 +81,21 @@ function toKey(title: string): string {
 function nameProblems(file: string, entries: Entry[]): Problem[] {
   // Names become folder names, and many disks ignore letter case.
   const firstLines = new Map<string, number>();
-  return entries.flatMap(({ line, values: { name } }) => {
-    if (!name) return [{ file, line, message: "this item has no name" }];
-    if (!isFileName(name)) {
-      return [
-        {
-          file,
-          line,
-          message: `the name "${name}" cannot be a folder's: no / or \\, and no leading ".", "-" or "~"`,
-        },
-      ];
-    }
+  return entries.flatMap(({ line, values: { name = "" } }) => {
+    const fault = faultOfName(name);
+    if (fault) return [{ file, line, message: fault }];
     const firstLine = firstLines.get(name.toLowerCase());
     firstLines.set(name.toLowerCase(), firstLine ?? line);
     return firstLine
       ? [{ file, line, message: `the name "${name}" is already used on line ${firstLine}` }]
       : [];
   });
+}
+
+function faultOfName(name: string): string | undefined {
+  if (!name) return "this item has no name";
+  if (!isFileName(name)) {
+    return `the name ${JSON.stringify(name)} cannot be a folder's: no slash or control character, and no leading ".", "-" or "~"`;
+  }
+  return /[\p{L}\p{N}]/u.test(name) ? undefined : `"${name}" is no name: it has no letter or digit`;
 }

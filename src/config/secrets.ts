@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { parseEnv } from "node:util";
+import dotenv from "dotenv";
 import { UsageError } from "../errors.ts";
 import { rememberSecret } from "../redaction.ts";
 import type { Secret, SecretRef } from "./fields.ts";
@@ -20,11 +20,9 @@ export class Secrets {
     private readonly root: string,
     readonly processEnvironment: NodeJS.ProcessEnv,
   ) {
-    const dotenv: NodeJS.ProcessEnv = existsSync(join(root, ".env"))
-      ? { ...parseEnv(readText(root, ".env")) }
-      : {};
-    this.environment = { ...dotenv, ...processEnvironment };
-    for (const [name, value] of Object.entries(dotenv)) {
+    const written = existsSync(join(root, ".env")) ? dotenv.parse(readText(root, ".env")) : {};
+    this.environment = { ...written, ...processEnvironment };
+    for (const [name, value] of Object.entries(written)) {
       if (value && LOOKS_SECRET.test(name)) rememberSecret(value);
     }
     for (const env of ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"])

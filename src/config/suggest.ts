@@ -5,6 +5,6 @@ export function suggest(found: string, valid: readonly string[]): string {
   if (valid.length === 0) return "There are none.";
   const lowered = valid.map((name) => name.toLowerCase());
   const nearest = closest(found.toLowerCase(), lowered);
-  const isNear = distance(found.toLowerCase(), nearest) <= Math.max(2, nearest.length / 3);
+  const isNear = found !== "" && distance(found.toLowerCase(), nearest) <= Math.max(2, nearest.length / 3);
   return isNear ? `Did you mean "${valid[lowered.indexOf(nearest)]}"?` : `Choose from: ${valid.join(", ")}.`;
 }

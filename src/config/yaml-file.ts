@@ -19,7 +19,10 @@ export class YamlFile {
     readonly file: string,
     { allText = false } = {},
   ) {
-    this.source = readText(root, file);
+    // Text copied from a web page has no-break spaces where YAML needs plain ones.
+    this.source = readText(root, file).replace(/^[ \u00a0-]+|:\u00a0/gm, (spaces) =>
+      spaces.replaceAll("\u00a0", " "),
+    );
     const schema = allText ? "failsafe" : "core";
     this.document = parseDocument(this.source, {
       lineCounter: this.lines,

@@ -36,7 +36,8 @@ export async function executeRun(
     };
     const outcome = await passStages(context, options);
     // A stage that was stopped does not know why. A delivery still says best how far it got.
-    const wasStopped = outcome.status === "cancelled" || (outcome.status === "failed" && outcome.reason !== "delivery");
+    const wasStopped =
+      outcome.status === "cancelled" || (outcome.status === "failed" && outcome.reason !== "delivery");
     return signal.aborted && wasStopped ? signal.reason : outcome;
   } catch (error) {
     if (signal.aborted && error === signal.reason) return signal.reason;

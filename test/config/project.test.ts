@@ -35,6 +35,7 @@ test("short forms mean the same as long ones", () => {
 test.each([
   ["a BOM and CRLF", (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`],
   ["UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
+  ["no-break spaces", (text) => text.replaceAll(" ", "\u00a0")],
   ["other spellings", (text) => text.replace("90m", "1h 30min").replace("true", "yes")],
 ])("a file with %s gives the same job", (_, respell) => {
   const text = `${PROMPT}limits:\n  time: 90m\napprove: true\n`;
@@ -126,6 +127,14 @@ describe("for_each", () => {
     expect(itemsOf("list.yaml", content).error).toContain(message);
   });
 
+  test.each([
+    ["name,fee\nacme,5\nTotal,5\n", "list.csv:3: this looks like a spreadsheet's total"],
+    ["```\nname\nacme\n```\n", 'list.csv:4: "```" is no name'],
+    ["name,city\nAcme, Inc.,Lyon\n", 'list.csv:2: "Lyon" is under no header'],
+  ])("does not take %j for a list of clients", (content, message) => {
+    expect(itemsOf("list.csv", content).error).toContain(message);
+  });
+
   test.each(["workdir: shared", "deliver: { file: report.md }"])("items cannot share: %s", (key) => {
     expect(load(`${PROMPT}for_each: l.yaml\n${key}`, { files: { "l.yaml": ["a"] } }).error).toContain(
       "needs {{item.name}}",
@@ -135,7 +144,7 @@ describe("for_each", () => {
 
 test("secrets come from the environment, .env, a file or systemd's credentials", () => {
   const files = {
-    ".env": '\ufeffexport A="from dotenv" # note\r\nB=shadowed\r\n',
+    ".env": '\ufeff# secrets\r\n  \r\nexport A="from dotenv" # note\r\nB=shadowed\r\n',
     "key.txt": "from a file\n",
     "credentials/C": "from systemd",
   };
