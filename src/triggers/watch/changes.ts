@@ -48,7 +48,8 @@ export async function findChanges(db: Db, watch: Watch, tree: Tree, paths: strin
     if (!tree.stamps.has(path)) {
       tree.unreadable.delete(path);
       if (!before) continue;
-      const at = statsOf(dirname(path))?.ctimeMs ?? Date.now();
+      // A deletion leaves its time on the folder.
+      const at = tree.attempt(path, () => statsOf(dirname(path))?.ctimeMs) ?? Date.now();
       if (tree.isDeleted(path)) found.changes.push({ path, name, at, before, now: undefined });
       else found.away.push(path);
       continue;

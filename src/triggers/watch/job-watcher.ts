@@ -67,7 +67,8 @@ export class JobWatcher {
   check(): void {
     this.lookout.checkRoots();
     if (this.burst.paths.length === 0) this.burst.add([...this.tree.unreadable.keys()]);
-    this.loop?.wake();
+    if (this.tree.unreachable.size > 0) this.lookout.wantScan();
+    if (this.burst.isDue || this.lookout.roots.missingSince.size > 0) this.loop?.wake();
   }
 
   async stop(): Promise<void> {

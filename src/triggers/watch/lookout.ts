@@ -59,10 +59,7 @@ export class Lookout {
   }
 
   checkRoots(): void {
-    if (!this.roots.survey()) return;
-    this.source = "none";
-    // At once: chokidar shares a folder's handle among jobs, and all must let go of a dead one before any reopens.
-    this.hints?.stop().catch(() => {});
+    if (this.roots.survey()) this.reopen();
   }
 
   /** The files that may have changed since the last call. With `thorough`, a scan that is wanted does not wait. */
@@ -86,17 +83,27 @@ export class Lookout {
     this.scan = "due";
   }
 
+  private reopen(): void {
+    this.source = "none";
+    // At once: chokidar shares a folder's handle among jobs, and all must let go of a dead one before any reopens.
+    this.hints?.stop().catch(() => {});
+    this.wake();
+  }
+
   private async scanNow(): Promise<string[]> {
     clearTimeout(this.scanTimer);
     this.scan = "unneeded";
     const at = performance.now();
+    const unreachable = this.tree.unreachable.size;
     const differing = await this.tree.scan();
+    // A folder that could not be read could not be watched either, and chokidar does not try it again.
+    if (this.source === "hints" && this.tree.unreachable.size < unreachable) this.reopen();
     this.lastScan = { at, took: performance.now() - at };
     if (this.source === "polling") this.wantScan();
     return differing;
   }
 
-  private wantScan(): void {
+  wantScan(): void {
     if (this.scan !== "unneeded") return;
     this.scan = "wanted";
     const interval = this.source === "polling" ? Math.min(this.watch.trigger.debounce, LONGEST_POLL) : 0;

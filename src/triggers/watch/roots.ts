@@ -46,6 +46,6 @@ export class Roots {
     if (real || !isNamed) this.missingSince.delete(path);
     else this.missingSince.set(path, this.missingSince.get(path) ?? Date.now());
     const stats = real ? statsOf(real) : undefined;
-    return stats?.isDirectory() ? `${real} ${stats.dev} ${stats.ino}` : undefined;
+    return stats?.isDirectory() ? `${real} ${stats.dev} ${stats.ino}` : real;
   }
 }

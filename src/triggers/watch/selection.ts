@@ -1,4 +1,4 @@
-import { basename, extname, resolve } from "node:path";
+import { basename, dirname, extname, resolve } from "node:path";
 import picomatch from "picomatch";
 import { SECRET_NAMES } from "../../config/secret-places.ts";
 
@@ -33,11 +33,9 @@ export function selectFiles(projectRoot: string, rules: SelectionRules): Selecti
   const patterns = rules.paths.map((written) => splitPattern(projectRoot, written));
   const isIgnored = ignoreTest(projectRoot, rules.ignore);
   const forbidden = new Set(rules.forbidden);
-  const forbiddenBelow = rules.forbidden.map(asPrefix);
-  const isForbidden = (path: string) =>
-    forbidden.has(path) ||
-    isSecretName(basename(path)) ||
-    forbiddenBelow.some((prefix) => path.startsWith(prefix));
+  const isInForbidden = (path: string): boolean =>
+    forbidden.has(path) || (path !== "/" && isInForbidden(dirname(path)));
+  const isForbidden = (path: string) => isSecretName(basename(path)) || isInForbidden(path);
 
   const tests = patterns.map(({ root, globs }) => {
     // What a pattern spells out is wanted, even if it looks generated or temporary.

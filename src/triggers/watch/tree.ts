@@ -13,7 +13,7 @@ import {
 } from "./disk.ts";
 import { asPrefix, type Selection } from "./selection.ts";
 
-/** A job's files as they were last seen on disk.  */
+/** A job's files as they were last seen on disk. */
 export class Tree {
   /** The stamp of each file, by absolute path. */
   readonly stamps = new Map<string, string>();

@@ -113,6 +113,17 @@ test("a file that cannot be read is told of, holds up no other, and runs once it
   await signals(scene).toContainEqual({ kind: "recovery", subject: "watch:job" });
 });
 
+test("a folder that cannot be read is told of, and watched once it can be", async () => {
+  windableClock();
+  for (const call of ["readdirSync", "watch"]) sabotage(call, "locked", failWith("EACCES"));
+  const scene = await watching({ files: { "inbox/locked/old.md": "old" } });
+  await signals(scene).toMatchObject([{ detail: expect.stringContaining("inbox/locked (EACCES)") }]);
+  mend();
+  await vi.advanceTimersByTimeAsync(MINUTE);
+  expect((await scene.nextRun()).changes).toEqual(["added inbox/locked/old.md"]);
+  await scene.expectNothingMore("inbox/locked/a.md");
+});
+
 test("a change that cannot be stored is told of, and runs once the store is back", async () => {
   windableClock();
   const scene = await watching();
