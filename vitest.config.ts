@@ -2,6 +2,9 @@ import { defineConfig } from "vitest/config";
 
 const shared = { globalSetup: "test/support/build.ts", testTimeout: 60_000, hookTimeout: 60_000 };
 
+/** The tests that use a store in their own process. They run on both databases. */
+const STORE_CONTRACT = ["store/*", "queue/*", "alerts/*", "operations/*", "dashboard/*", "triggers/*/*"];
+
 export default defineConfig({
   test: {
     // Most tests wait on child processes, so even two cores can keep three files going.
@@ -9,6 +12,14 @@ export default defineConfig({
     projects: [
       { test: { ...shared, name: "default", include: ["test/**/*.test.ts"], exclude: ["test/system/**"] } },
       { test: { ...shared, name: "system", include: ["test/system/**/*.test.ts"] } },
+      {
+        test: {
+          ...shared,
+          name: "postgres",
+          globalSetup: [shared.globalSetup, "test/support/postgres.ts"],
+          include: STORE_CONTRACT.map((tests) => `test/${tests}.test.ts`),
+        },
+      },
     ],
   },
 });

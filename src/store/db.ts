@@ -10,12 +10,21 @@ export type Db = Kysely<Tables>;
  */
 export function transact<Result>(db: Db, work: (db: Db) => Promise<Result>): Promise<Result> {
   if (db.isTransaction) return work(db);
-  return db.transaction().execute(async (transaction) => {
-    // Writing first takes SQLite's write lock, or PostgreSQL's lock on this one row, before anything is read.
-    await sql`update store_version set version = version`.execute(transaction);
-    return work(transaction);
-  });
+  return db
+    .transaction()
+    .execute(async (transaction) => {
+      // Writing first takes SQLite's write lock, or PostgreSQL's lock on this one row, before anything is read.
+      await sql`update store_version set version = version`.execute(transaction);
+      return work(transaction);
+    })
+    .catch((error) => (error instanceof BeginAgain ? transact(db, work) : Promise.reject(error)));
 }
+
+/**
+ * A run's connection to PostgreSQL was lost in a transaction, perhaps just after the commit.
+ * So whatever a run writes must be harmless to write twice.
+ */
+export class BeginAgain extends Error {}
 
 /** Splits rows so that no statement passes the databases' limits on parameters. */
 export function* inChunks<Row>(rows: readonly Row[], size = 500): Generator<Row[]> {

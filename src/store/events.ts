@@ -20,13 +20,15 @@ export interface NewEvent {
   mode?: RunsTable["mode"];
   /** Keeps the runs for one process. */
   owner?: string;
+  /** Keeps the runs for the node that has their files. */
+  node?: string;
 }
 
 /** Stores events, each as one queued run per item. Returns each event's run ids. */
 export async function addEvents(db: Db, events: NewEvent[], now = Date.now()): Promise<string[][]> {
   const stored = events.map((event) => {
     const id = newId(now);
-    const { job, trigger, depth = 0, mode = "real", owner = null, inputs = [] } = event;
+    const { job, trigger, depth = 0, mode = "real", owner = null, node = "", inputs = [] } = event;
     const shared = {
       event: id,
       job: job.name,
@@ -38,6 +40,8 @@ export async function addEvents(db: Db, events: NewEvent[], now = Date.now()): P
       depth,
       mode,
       owner,
+      node,
+      fingerprint: job.fingerprint,
       created_at: now,
       status: "queued" as const,
     };

@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import type { Db } from "./db.ts";
 import type { Run, RunChanges } from "./runs.ts";
 
-// A lane is the waiting runs of one job, item and stage. They start in order, so only its head matters.
+// A lane is the waiting runs of one job, item, stage and node. They start in order, so only its head matters.
 
 const PAGE = 100;
 
@@ -13,17 +13,18 @@ const isWaiting = sql<boolean>`status in ('queued', 'held')`;
 export async function laneHeads(db: Db, owner: string | null): Promise<Run[]> {
   const heads: Run[] = [];
   for (;;) {
-    const last = heads.at(-1);
-    const after = sql`(${last?.job ?? ""}, ${last?.item ?? ""}, ${last?.stage ?? ""}, ${Number.MAX_SAFE_INTEGER})`;
+    const { job = "", item = "", stage = "", node = "" } = heads.at(-1) ?? {};
+    const after = sql`(${job}, ${item}, ${stage}, ${node}, ${Number.MAX_SAFE_INTEGER})`;
     const page = await db
       .selectFrom("runs")
       .selectAll()
       .where(isWaiting)
-      .where(sql<boolean>`(job, item, stage, seq) > ${after}`)
+      .where(sql<boolean>`(job, item, stage, node, seq) > ${after}`)
       .where("owner", owner === null ? "is" : "=", owner)
       .orderBy("job")
       .orderBy("item")
       .orderBy("stage")
+      .orderBy("node")
       .orderBy("seq")
       .limit(PAGE)
       .execute();
@@ -46,10 +47,11 @@ export async function updateLane(
     .where("status", "=", status)
     .where("item", "=", head.item)
     .where("stage", "=", head.stage)
+    .where("node", "=", head.node)
     .where("owner", head.owner === null ? "is" : "=", head.owner)
     .execute();
 }
 
 function sameLane(run: Run, other: Run | undefined): boolean {
-  return run.job === other?.job && run.item === other.item && run.stage === other.stage;
+  return run.job === other?.job && run.item === other.item && run.stage === other.stage && run.node === other.node;
 }

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { utcDate } from "../time.ts";
 import { type Db, transact } from "./db.ts";
-import { isRehearsal, type Run, type RunChanges, updateRun } from "./runs.ts";
+import { isRehearsal, type Run, type RunChanges, readRun, updateRun } from "./runs.ts";
 
 /** What one item of one job has cost in the current UTC day and month. */
 export interface Spend {
@@ -26,7 +26,10 @@ export function currentSpend(db: Db, now: number): Promise<Spend[]> {
     .execute();
 }
 
-/** Swaps the run's reservation for what it cost, together with `changes`. Undefined if the attempt is over. */
+/**
+ * Swaps the run's reservation for what it cost, together with `changes`. Undefined if the attempt is over.
+ * The same call again books nothing more.
+ */
 export function settleRun(
   db: Db,
   run: Run,
@@ -34,9 +37,11 @@ export function settleRun(
   changes: RunChanges = {},
   now = Date.now(),
 ): Promise<Run | undefined> {
-  const cost = isRehearsal(run.mode) ? 0 : micros;
+  const total = run.cost + (isRehearsal(run.mode) ? 0 : micros);
   return transact(db, async (db) => {
-    const settled = await updateRun(db, run, { ...changes, reserved: 0, cost: run.cost + cost });
+    const booked = (await readRun(db, run.id))?.cost ?? 0;
+    const settled = await updateRun(db, run, { ...changes, reserved: 0, cost: total });
+    const cost = total - booked;
     if (settled && cost > 0) {
       await db
         .insertInto("spend")

@@ -2,13 +2,14 @@ import { sql } from "kysely";
 import { Refusal } from "../errors.ts";
 import { type Db, transact } from "./db.ts";
 import { alertTables } from "./migrations/001-alerts.ts";
+import { clusterTables } from "./migrations/001-cluster.ts";
 import { runTables } from "./migrations/001-runs.ts";
 import { timerTables } from "./migrations/001-timers.ts";
 import { webhookTables } from "./migrations/001-webhooks.ts";
 import type { ColumnTypes, Ddl } from "./migrations/ddl.ts";
 
 /** One entry per store version. A released entry is never edited: a change is a new entry. */
-const VERSIONS: Ddl[][] = [[runTables, alertTables, webhookTables, timerTables]];
+const VERSIONS: Ddl[][] = [[runTables, alertTables, webhookTables, timerTables, clusterTables]];
 
 export async function migrate(db: Db, types: ColumnTypes): Promise<void> {
   await sql`create table if not exists store_version (version integer primary key)`.execute(db);
@@ -23,7 +24,7 @@ export async function migrate(db: Db, types: ColumnTypes): Promise<void> {
     for (const statement of VERSIONS.slice(version)
       .flat()
       .flatMap((ddl) => ddl(types))) {
-      await sql.raw(statement).execute(db);
+      await sql.raw(statement.replace(/\btext\b/g, types.text)).execute(db);
     }
     await db.updateTable("store_version").set({ version: VERSIONS.length }).execute();
   });

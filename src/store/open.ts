@@ -5,9 +5,15 @@ import { Refusal } from "../errors.ts";
 import type { Db } from "./db.ts";
 import { openSqlite } from "./sqlite.ts";
 
-export async function openStore({ stateFolder }: ProjectBase): Promise<Db> {
+export async function openStore({ stateFolder, settings, secrets }: ProjectBase): Promise<Db> {
   makePrivate(stateFolder);
-  return openSqlite(join(stateFolder, "runleash.db"));
+  if (!settings.database) return openSqlite(sqlitePath(stateFolder));
+  const { openPostgres } = await import("./postgres.ts");
+  return openPostgres(secrets.read(settings.database));
+}
+
+export function sqlitePath(stateFolder: string): string {
+  return join(stateFolder, "runleash.db");
 }
 
 function makePrivate(folder: string): void {

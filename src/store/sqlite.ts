@@ -22,7 +22,7 @@ export async function openSqlite(path: string): Promise<Db> {
   // At the default of 1000 pages, a burst of webhooks spends most of its time on checkpoints.
   database.pragma("wal_autocheckpoint = 8000");
   const db: Db = new Kysely({ dialect: new SqliteDialect({ database }) });
-  await migrate(db, { serial: "integer primary key autoincrement", bytes: "blob" });
+  await migrate(db, { serial: "integer primary key autoincrement", bytes: "blob", text: "text" });
   return db;
 }
 

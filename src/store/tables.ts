@@ -2,6 +2,8 @@ import type { Generated } from "kysely";
 import type { Reason, Status } from "../outcome.ts";
 import type { CronPositionsTable } from "./cron-positions.ts";
 import type { IncidentsTable } from "./incidents.ts";
+import type { LeasesTable } from "./leases.ts";
+import type { JobVersionsTable, NodesTable } from "./nodes.ts";
 import type { OutboxTable } from "./outbox.ts";
 import type { StreamsTable } from "./streams.ts";
 import type { WatchedFilesTable, WatchesTable } from "./watched-files.ts";
@@ -50,6 +52,12 @@ export interface RunsTable {
   retries: Generated<number>;
   /** The process that is running it or, for a waiting run, the only one that may. */
   owner: string | null;
+  /** The version of its job that it was queued, or last started, under. */
+  fingerprint: string;
+  /** The only node that has its files. Empty if any node will do, as on one machine. */
+  node: Generated<string>;
+  /** The node that last started it. */
+  ran_on: Generated<string>;
   /** The folder that it writes to while it runs. */
   locked_folder: string | null;
   reserved: Generated<number>;
@@ -162,5 +170,8 @@ export interface Tables {
   incidents: IncidentsTable;
   streams: StreamsTable;
   outbox: OutboxTable;
+  leases: LeasesTable;
+  nodes: NodesTable;
+  job_versions: JobVersionsTable;
   store_version: { version: number };
 }

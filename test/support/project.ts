@@ -2,10 +2,11 @@ import { EventEmitter } from "node:events";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
+import { inject, onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { loadProject } from "../../src/config/project.ts";
 import { openStore } from "../../src/store/open.ts";
+import { createDatabase } from "./postgres.ts";
 
 /** A folder of this test's own, kept for inspection if the test fails. */
 export function scratchFolder(files = {}) {
@@ -48,11 +49,22 @@ export function testProject({ env = {}, ...contents } = {}) {
   return project;
 }
 
+const databases = new Map();
+
+/** The project's store: SQLite, or a PostgreSQL database of its own where the tests are run again on that. */
+export async function testStore(project) {
+  const server = inject("postgres");
+  if (server && !databases.has(project.root)) databases.set(project.root, await createDatabase(server));
+  const database = databases.get(project.root);
+  const db = await openStore(database ? { ...project, settings: { database } } : project);
+  onTestFinished(() => db.destroy());
+  return db;
+}
+
 /** A project with a real store, and a log that collects its lines in `logged`. */
 export async function testRuntime(contents = {}) {
   const project = testProject(contents);
-  const db = await openStore(project);
-  onTestFinished(() => db.destroy());
+  const db = await testStore(project);
   const logged = [];
   const write = (line) => logged.push(line);
   return { project, db, logged, log: { info: write, warn: write, error: write }, nudges: new EventEmitter() };

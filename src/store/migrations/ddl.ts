@@ -3,6 +3,8 @@ export interface ColumnTypes {
   /** A primary key that counts up and never reuses a value. */
   serial: string;
   bytes: string;
+  /** Takes the place of every `text`, so that both databases sort by bytes. */
+  text: string;
 }
 
 /** SQL statements, in order. */
