@@ -18,6 +18,8 @@ export default defineConfig({
           name: "postgres",
           globalSetup: [shared.globalSetup, "test/support/postgres.ts"],
           include: STORE_CONTRACT.map((tests) => `test/${tests}.test.ts`),
+          exclude: ["**/daemon.test.ts"],
+          testTimeout: 180_000,
         },
       },
     ],

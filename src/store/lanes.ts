@@ -53,5 +53,7 @@ export async function updateLane(
 }
 
 function sameLane(run: Run, other: Run | undefined): boolean {
-  return run.job === other?.job && run.item === other.item && run.stage === other.stage && run.node === other.node;
+  return (
+    run.job === other?.job && run.item === other.item && run.stage === other.stage && run.node === other.node
+  );
 }

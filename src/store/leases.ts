@@ -48,5 +48,7 @@ export async function readLeases(db: Db): Promise<Map<string, LeasesTable & { si
 export async function endLease(db: Db, owner: string): Promise<void> {
   await sql`
     delete from leases where owner = ${owner}
-      or (expires_at < ${NOW} - ${DAY} and not exists (select 1 from nodes where nodes.owner = leases.owner))`.execute(db);
+      or (expires_at < ${NOW} - ${DAY} and not exists (select 1 from nodes where nodes.owner = leases.owner))`.execute(
+    db,
+  );
 }

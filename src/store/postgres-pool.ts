@@ -28,14 +28,18 @@ export function connectionSettings(url: string) {
   };
 }
 
-export function createPool(url: string, { connections = 5, isPatient = () => false }: PoolOptions): PostgresPool {
+export function createPool(
+  url: string,
+  { connections = 5, isPatient = () => false }: PoolOptions,
+): PostgresPool {
   const types = new pg.TypeOverrides();
   for (const type of [pg.types.builtins.INT8, pg.types.builtins.NUMERIC]) types.setTypeParser(type, Number);
   const pool = new pg.Pool({ ...connectionSettings(url), max: connections, types });
   // A connection that drops fails its next statement, which is where it is dealt with.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   return {
-    connect: async () => new Connection(pool, isPatient) as PostgresPoolClient,
+    // The type also asks for cursors, which nothing here uses.
+    connect: async () => new Connection(pool, isPatient) as unknown as PostgresPoolClient,
     end: () => pool.end(),
   };
 }

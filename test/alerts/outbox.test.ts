@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { flushAlerts, startAlerts } from "../../src/alerts/service.ts";
-import { openStore } from "../../src/store/open.ts";
 import { channelHealth } from "../../src/store/outbox.ts";
 import { addSignal } from "../../src/store/signals.ts";
 import { DAY, MINUTE, SECOND } from "../../src/time.ts";
+import { testStore } from "../support/project.ts";
 import { alertDesk, problem, recovery } from "./desk.ts";
 
 /** Unlike `vi.waitFor`, it leaves the faked clock alone. */
@@ -84,8 +84,7 @@ test("an alert raised while its receiver is down arrives after a restart", async
   desk.ops.answer = () => "reset";
   await desk.signal(problem());
   desk.ops.answer = () => {};
-  const db = await openStore(desk.runtime.project);
-  onTestFinished(() => db.destroy());
+  const db = await testStore(desk.runtime.project);
   await start({ ...desk.runtime, db });
   await until(() => desk.titles().length > 0);
   expect(desk.titles()).toEqual(["triage failed"]);
@@ -124,8 +123,7 @@ test("a second process leaves a claimed message alone, until the claim runs out"
   desk.ops.answer = () => (desk.ops.requests.length === 1 ? held : undefined);
   const first = desk.signal(problem());
   await until(() => desk.ops.requests.length > 0);
-  const db = await openStore(desk.runtime.project);
-  onTestFinished(() => db.destroy());
+  const db = await testStore(desk.runtime.project);
   await flushAlerts({ ...desk.runtime, db });
   expect(desk.ops.requests).toHaveLength(1);
   vi.setSystemTime(Date.now() + MINUTE);

@@ -34,7 +34,11 @@ export async function startPostgres({ fsync = false } = {}) {
   const options = { cwd: folder, ...(process.getuid() === 0 && NOBODY) };
   const control = (...args) => execa(program("pg_ctl"), ["-D", data, "-w", ...args], options);
   const english = ["--locale=C", "--locale-provider=icu", "--icu-locale=en-US"];
-  await execa(program("initdb"), ["-D", data, "-U", "runleash", "-A", "trust", "-E", "UTF8", "-N", ...english], options);
+  await execa(
+    program("initdb"),
+    ["-D", data, "-U", "runleash", "-A", "trust", "-E", "UTF8", "-N", ...english],
+    options,
+  );
   const port = await freePort();
   const settings = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=${fsync}`;
   const server = {

@@ -1,10 +1,10 @@
-import { sql } from "kysely";
 import { afterEach, expect, test, vi } from "vitest";
 import { pauses } from "../../../src/store/pauses.ts";
 import { HOUR, MINUTE, SECOND } from "../../../src/time.ts";
 import { startOverdueCheck } from "../../../src/triggers/cron/overdue.ts";
 import { startScheduler } from "../../../src/triggers/cron/scheduler.ts";
 import { testRuntime } from "../../support/project.ts";
+import { jam, passTime as pass } from "../../support/store.ts";
 import { editJob, moveRuns, runsOf, signalsOf, started } from "../../support/triggers.ts";
 
 afterEach(() => vi.useRealTimers());
@@ -13,7 +13,6 @@ const cronJob = (schedule, more = {}) => ({ on: { cron: { schedule, timezone: "U
 
 /** Moves the wall clock alone, as a sleep or a correction does: timers notice nothing. */
 const setClock = (time) => vi.setSystemTime(`2027-01-${time.replace(" ", "T")}Z`);
-const pass = (ms) => vi.advanceTimersByTimeAsync(ms);
 
 async function scheduling(time, job, { jobs = {}, ...project } = {}) {
   vi.useFakeTimers({ toFake: ["Date", "setTimeout", "clearTimeout"] });
@@ -205,14 +204,12 @@ test("a slot that cannot be stored is told of, shows as overdue, and runs once t
   const unstorable = vi.fn();
   runtime.nudges.on("unstorable", unstorable);
   await started(startOverdueCheck, runtime);
-  await sql`create trigger jam before insert on runs begin select raise(fail, 'disk full'); end`.execute(
-    runtime.db,
-  );
+  const unjam = await jam(runtime.db, "runs", "summary");
   await pass(10 * MINUTE);
-  expect(unstorable.mock.calls[0][0].detail).toContain("disk full");
+  expect(unstorable.mock.calls[0][0].detail).toContain("summary");
   expect(Date.now() - scene.service.lastTick()).toBeGreaterThan(9 * MINUTE);
   expect(await signalsOf(runtime)).toMatchObject([{ kind: "problem", subject: "overdue:job" }]);
-  await sql`drop trigger jam`.execute(runtime.db);
+  await unjam();
   await pass(3 * MINUTE);
   expect(await scene.history()).toEqual(["queued: catch-up for the slot of 04 09:00"]);
   expect((await signalsOf(runtime)).slice(1)).toEqual([{ kind: "recovery", subject: "overdue:job" }]);

@@ -1,8 +1,8 @@
 import fs, { renameSync, rmSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
-import { sql } from "kysely";
 import { afterEach, expect, test, vi } from "vitest";
 import { MINUTE } from "../../../src/time.ts";
+import { jam } from "../../support/store.ts";
 import { signalsOf } from "../../support/triggers.ts";
 import { watching, watchJob } from "./support.ts";
 
@@ -128,11 +128,11 @@ test("a change that cannot be stored is told of, and runs once the store is back
   windableClock();
   const scene = await watching();
   const { db, nudges } = scene.runtime;
-  await sql`create trigger jam before insert on runs begin select raise(fail, 'disk full'); end`.execute(db);
+  const unjam = await jam(db, "runs", "summary");
   scene.write({ "inbox/a.md": "a" });
   const signal = await new Promise((resolve) => nudges.once("unstorable", resolve));
-  expect(signal.detail).toContain("disk full");
-  await sql`drop trigger jam`.execute(db);
+  expect(signal.detail).toContain("summary");
+  await unjam();
   await vi.advanceTimersByTimeAsync(MINUTE);
   expect((await scene.nextRun()).changes).toEqual(["added inbox/a.md"]);
 });

@@ -1,4 +1,3 @@
-import { sql } from "kysely";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { loadProject } from "../../../src/config/project.ts";
 import { addEvents } from "../../../src/store/events.ts";
@@ -6,6 +5,7 @@ import { pruneWebhookRecords } from "../../../src/store/webhook-log.ts";
 import { DAY } from "../../../src/time.ts";
 import { startWebhooks } from "../../../src/triggers/webhook/listener.ts";
 import { testRuntime, writeFiles } from "../../support/project.ts";
+import { jam } from "../../support/store.ts";
 import { fromGitHub, hmac, SECRET, testListener, webhookJob } from "../../support/webhooks.ts";
 
 const problems = async (hooks) => (await hooks.signals()).filter(({ kind }) => kind === "problem");
@@ -126,13 +126,15 @@ describe("turning deliveries away", () => {
     const { db, nudges } = hooks.runtime;
     const unstorable = vi.fn();
     nudges.on("unstorable", unstorable);
-    await sql`pragma query_only = on`.execute(db);
+    const mends = [await jam(db, "runs", "summary"), await jam(db, "signals", "signal")];
     for (const n of [1, 2]) {
       const answer = await hooks.post(fromGitHub({ n }));
       expect([answer.status, answer.headers.get("retry-after")]).toEqual([503, "60"]);
     }
-    expect(unstorable.mock.calls).toMatchObject([[{ kind: "problem", cause: "store_failing" }]]);
-    await sql`pragma query_only = off`.execute(db);
+    await expect
+      .poll(() => unstorable.mock.calls)
+      .toMatchObject([[{ kind: "problem", cause: "store_failing" }]]);
+    for (const mend of mends) await mend();
     expect((await hooks.post(fromGitHub({ n: 1 }))).reason).toBe("accepted");
   });
 
