@@ -89,7 +89,7 @@ check "runs Bash in its sandbox, with the drop-in" grep -E "sandboxed as process
 printf '[Service]\nRestartSec=1h\n' > /etc/systemd/system/runleash.service.d/pause.conf
 systemctl daemon-reload
 kill -KILL "$(main_pid)"
-check "alerts on SIGKILL, while it is down" grep "was killed by SIGKILL" /run/alerts
+check "alerts on SIGKILL, while it is down" grep "runleash on [^ ]* was killed by SIGKILL" /run/alerts
 printf '[Service]\nWatchdogSec=40s\n' > /etc/systemd/system/runleash.service.d/pause.conf
 systemctl daemon-reload
 systemctl restart runleash
