@@ -13,6 +13,7 @@ import { reportStuckRuns } from "./queue/stuck.ts";
 import { startWorker } from "./queue/worker.ts";
 import { executeRun } from "./run/execute.ts";
 import type { Log, Runtime, Service } from "./runtime.ts";
+import { keepAlertCredentials } from "./service/kept-credentials.ts";
 import { startNotifier } from "./service/notify.ts";
 import { openStore } from "./store/open.ts";
 import { announcePresence, takeDaemonLock } from "./store/presence.ts";
@@ -45,6 +46,7 @@ export async function startDaemon(project: Project, log: Log, options: DaemonOpt
 }
 
 async function wire(project: Project, log: Log, options: DaemonOptions, services: Services): Promise<Daemon> {
+  keepAlertCredentials(project);
   const db = await openStore(project);
   services.add({ stop: () => db.destroy() });
   services.add(takeDaemonLock(project.stateFolder));

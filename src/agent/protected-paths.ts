@@ -25,11 +25,11 @@ export function protectedPaths(setup: AgentSetup, env: Record<string, string>, p
   const inProject = (template: string) => globOf(project.root, template);
   const anywhereIn = (folder: string, names: string[]) =>
     names.map((name) => `${literal(folder)}/**/${name}`);
-  const { CREDENTIALS_DIRECTORY } = project.secrets.environment;
+  const { CREDENTIALS_DIRECTORY, RUNTIME_DIRECTORY } = project.secrets.environment;
   const secretPlaces = [
     ...HOME_SECRETS.map((name) => join(env.HOME ?? "/", name)),
     ...(env.CLAUDE_CONFIG_DIR ? [join(env.CLAUDE_CONFIG_DIR, ".credentials.json")] : []),
-    ...(CREDENTIALS_DIRECTORY ? [CREDENTIALS_DIRECTORY] : []),
+    ...[CREDENTIALS_DIRECTORY, RUNTIME_DIRECTORY].flatMap((folder) => folder || []),
   ];
   return {
     unreadable: [

@@ -6,6 +6,7 @@ import { loadProject } from "../config/project.ts";
 import { messageOf } from "../errors.ts";
 import type { Log } from "../runtime.ts";
 import { exitSignal, isFirstUnstoredExit } from "../service/exit-alert.ts";
+import { keptCredentials } from "../service/kept-credentials.ts";
 import { addSignal } from "../store/signals.ts";
 import { withRuntime } from "./session.ts";
 
@@ -13,6 +14,8 @@ import { withRuntime } from "./session.ts";
 export async function reportExit(folder: string, log: Log): Promise<void> {
   const problem = exitSignal(process.env);
   if (!problem) return;
+  const kept = keptCredentials(process.env);
+  if (kept) process.env.CREDENTIALS_DIRECTORY = kept;
   try {
     await withRuntime(folder, log, async (runtime) => {
       await addSignal(runtime.db, { ...problem, kind: "problem" });

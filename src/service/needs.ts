@@ -3,7 +3,7 @@ import type { SecretRef } from "../config/fields.ts";
 import type { Job } from "../config/job.ts";
 import { itemValues, placeholdersIn } from "../config/placeholders.ts";
 import type { Project } from "../config/project.ts";
-import { canWrite } from "../config/rights.ts";
+import { canWrite, stepsOf } from "../config/rights.ts";
 import { secretsIn, withNamesFilled } from "../config/secrets.ts";
 
 /** What a job asks of the machine, as far as its file tells. Folders are absolute. */
@@ -17,9 +17,7 @@ export interface Needs {
 }
 
 export function needsOf({ root, settings }: Project, job: Job): Needs {
-  const steps = [...job.prepare, job.expect.run, job.render, ...job.deliver].flatMap((step) =>
-    step && "run" in step ? [step] : [],
-  );
+  const steps = stepsOf(job);
   const folders = (paths: (string | undefined)[]) => paths.flatMap((path) => fixedPart(root, path));
   const stepFolders = steps.map(({ cwd }) =>
     placeholdersIn(cwd)[0]?.name === "workdir" ? job.workdir : cwd,

@@ -1,7 +1,9 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { loadProject } from "../../src/config/project.ts";
 import { needsRestart } from "../../src/daemon/health.ts";
+import { keepAlertCredentials } from "../../src/service/kept-credentials.ts";
 import { startNotifier } from "../../src/service/notify.ts";
 import { eventually, runleash, startDaemon } from "../support/cli.ts";
 import { projectFolder, scratchFolder, testRuntime } from "../support/project.ts";
@@ -61,4 +63,19 @@ test("a death is told once even when the store cannot be opened", async () => {
   await stopWith("exit-code", "1");
   await stopWith("exit-code", "1");
   expect(alerts()).toEqual([expect.stringMatching(/exited with code 1.*store cannot be used/)]);
+});
+
+test("a death is told through a channel whose credential systemd has taken back", async () => {
+  const { url, accepted } = await startReceiver();
+  const folder = projectFolder({
+    settings: { channels: { ops: { type: "http", url: { env: "OPS_URL" } } } },
+  });
+  const RUNTIME_DIRECTORY = scratchFolder();
+  const CREDENTIALS_DIRECTORY = scratchFolder({ OPS_URL: url, ANTHROPIC_API_KEY: "no alert needs this" });
+  keepAlertCredentials(loadProject(folder, { RUNTIME_DIRECTORY, CREDENTIALS_DIRECTORY }));
+  expect(readdirSync(join(RUNTIME_DIRECTORY, "credentials"))).toEqual(["OPS_URL"]);
+  await runleash(folder, ["service", "--report-exit"], {
+    env: { RUNTIME_DIRECTORY, SERVICE_RESULT: "watchdog" },
+  });
+  expect(JSON.stringify(accepted)).toContain("hung, and was killed");
 });

@@ -32,7 +32,7 @@ says() { as_dev runleash "${@:2}" 2>&1 | tee /dev/stderr | grep "$1"; }
 job() {
   echo "$2" > "prompts/$1.md"
   cat > "jobs/$1.yaml" <<YAML
-on: { watch: inbox/$1 }
+on: { watch: inbox/$1* }
 prompt: prompts/$1.md
 deliver: { file: /home/dev/reports/$1.md }
 $3
