@@ -85,14 +85,14 @@ export class Cli {
   /** Lets it exit by itself, but not for long. */
   async close(): Promise<void> {
     this.tree.stdin.end();
-    await Promise.race([this.gone, sleep(TIME_TO_EXIT, undefined, { ref: false })]);
-    await this.terminate();
+    await this.terminateAfter(TIME_TO_EXIT);
+    await this.gone;
   }
 
-  async terminate(): Promise<void> {
+  async terminateAfter(patience: number): Promise<void> {
+    await Promise.race([this.tree.exited, sleep(patience, undefined, { ref: false })]);
     this.terminated = true;
     await this.tree.stop();
-    await this.gone;
   }
 
   private send(message: object): void {

@@ -23,6 +23,10 @@ export function longestReply(usd: number): number {
   return Math.min(Math.max(Math.round(usd * perUsd), least), most);
 }
 
+export function temporaryFolder(folders: AgentSetup["folders"]): string {
+  return join(folders.private, "tmp");
+}
+
 /** The CLI's whole environment. */
 export function cliEnvironment({ project, job, folders, rehearsalUrl }: AgentSetup): Record<string, string> {
   const { environment } = project.secrets;
@@ -33,7 +37,8 @@ export function cliEnvironment({ project, job, folders, rehearsalUrl }: AgentSet
     ...FIXED,
     CLAUDE_CODE_MAX_OUTPUT_TOKENS: String(longestReply(job.limits.usd)),
     // By default its temporary files and MCP logs are shared between runs, and outlive them.
-    CLAUDE_CODE_TMPDIR: folders.private,
+    TMPDIR: temporaryFolder(folders),
+    CLAUDE_CODE_TMPDIR: temporaryFolder(folders),
     XDG_CACHE_HOME: join(folders.private, "cache"),
     ...(rehearsalUrl
       ? rehearsalVariables(rehearsalUrl, folders.private, base)

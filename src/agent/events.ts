@@ -63,6 +63,7 @@ const init = z.object({
 
 const system = z.discriminatedUnion("subtype", [
   init,
+  z.object({ type: z.literal("system"), subtype: z.literal("model_fallback"), fallback_model: z.string() }),
   z.object({ type: z.literal("system"), subtype: z.literal("permission_denied"), tool_use_id: z.string() }),
   z.object({
     type: z.literal("system"),

@@ -1,11 +1,9 @@
 // Where what the live CLI loaded departs from what it was given. Each function words the first fault it finds.
 import type { Job } from "../config/job.ts";
-import { builtInTools, offeredTools } from "../config/rights.ts";
+import { builtInTools } from "../config/rights.ts";
 import { EDIT_TOOLS, READ_TOOLS } from "../config/tool-schema.ts";
 import type { AnswerTo } from "./control-answers.ts";
-import type { InitEvent } from "./events.ts";
 import type { CliSettings } from "./launch.ts";
-import { ANSWER_TOOL } from "./result-schema.ts";
 import { allowRules } from "./rules.ts";
 
 export interface Loaded {
@@ -19,7 +17,8 @@ export interface Loaded {
 const OLDEST_VERSION = "2.1.295";
 const OURS = "flagSettings";
 const MANAGED = "policySettings";
-const WHERE_TO_LOOK = "Check this machine's managed settings for Claude Code, and `claude` in runleash.yaml.";
+export const WHERE_TO_LOOK =
+  "Check this machine's managed settings for Claude Code, and `claude` in runleash.yaml.";
 
 export function guardFault(job: Job, given: CliSettings, loaded: Loaded): string | undefined {
   const fault =
@@ -28,21 +27,6 @@ export function guardFault(job: Job, given: CliSettings, loaded: Loaded): string
     rulesFault(job, given, loaded) ??
     hooksFault(given, loaded);
   return fault && `${fault} Nothing was spent. ${WHERE_TO_LOOK}`;
-}
-
-/** The init event is the CLI's only word on the tools that it offers, and it comes after the prompt. */
-export function initFault(job: Job, { tools, plugins }: InitEvent): string | undefined {
-  const expected = [...offeredTools(job), ...(job.expect.schema ? [ANSWER_TOOL] : [])];
-  const extra = tools.filter((tool) => !expected.includes(tool));
-  const missing = expected.filter((tool) => !tools.includes(tool));
-  const plugin = plugins.find(({ path }) => path !== "builtin");
-  if (extra.length > 0)
-    return `The CLI offered ${extra.join(", ")}, which the job does not list. ${WHERE_TO_LOOK}`;
-  if (missing.length > 0) return `The CLI did not offer ${missing.join(", ")}. ${WHERE_TO_LOOK}`;
-  return (
-    plugin &&
-    `The CLI loaded the plugin ${plugin.name}, which could approve what the guard denies. ${WHERE_TO_LOOK}`
-  );
 }
 
 export function hooksInForce({ hooks }: Loaded["hooks"]) {

@@ -1,10 +1,10 @@
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readVettedSettings } from "../hooks/vetted.ts";
 import { isWithin } from "../paths.ts";
 import { findClaude } from "./binary.ts";
 import { commandLine } from "./command-line.ts";
-import { cliEnvironment } from "./environment.ts";
+import { cliEnvironment, temporaryFolder } from "./environment.ts";
 import { protectedPaths } from "./protected-paths.ts";
 import { Refused } from "./refusal.ts";
 import type { AgentSetup } from "./request.ts";
@@ -51,6 +51,7 @@ export async function prepareLaunch(setup: AgentSetup): Promise<Launch> {
     },
     sandbox: sandboxSettings(setup, env),
   };
+  mkdirSync(temporaryFolder(folders), { recursive: true });
   const write = (name: string, content: string) => {
     writeFileSync(join(folders.private, name), content, { mode: 0o600 });
     return join(folders.private, name);

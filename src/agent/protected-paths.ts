@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import type { Job } from "../config/job.ts";
 import { fill, itemValues, placeholdersIn } from "../config/placeholders.ts";
-import { programFiles, stepsOf } from "../config/rights.ts";
+import { builtInTools, programFiles, stepsOf } from "../config/rights.ts";
 import { CONFIGURATION, HOME_SECRETS, SECRET_NAMES } from "../config/secret-places.ts";
 import { secretsIn } from "../config/secrets.ts";
 import { packageRoot } from "../package.ts";
@@ -35,6 +35,8 @@ export function protectedPaths(setup: AgentSetup, env: Record<string, string>, p
     unreadable: [
       ...anywhereIn(folders.workdir, SECRET_NAMES),
       ...anywhereIn(folders.inputs, SECRET_NAMES),
+      // A remote's URL may hold a token, but git cannot work without the file.
+      ...anywhereIn(folders.workdir, builtInTools(setup.job).includes("Bash") ? [] : [".git/config"]),
       ...[...secretPlaces, project.stateFolder, ...othersWorkdirs(jobs, project.root, folders.workdir)].map(
         exactly,
       ),

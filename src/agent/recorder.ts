@@ -83,6 +83,7 @@ export class Recorder {
 
   private recordNotice(event: EventOf<"system">): void {
     if (event.subtype === "init") this.facts.session = event.session_id;
+    else if (event.subtype === "model_fallback") this.facts.fallbackModel = event.fallback_model;
     else if (event.subtype === "permission_denied") this.tools.refuse(event.tool_use_id);
     else if (event.subtype === "api_retry")
       this.facts.apiError = { kind: event.error, status: event.error_status };

@@ -7,6 +7,7 @@ import type { Evidence, GuardReport, ToolCall } from "../verdict/evidence.ts";
 export interface AgentInput {
   /** Our own words for it, such as "the webhook's body". */
   label: string;
+  /** A file in a subfolder has a name from outside, which is kept out of the message. */
   path: string;
 }
 

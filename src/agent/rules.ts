@@ -16,7 +16,7 @@ export const DENIED_COMMANDS = [
 export function allowRules(job: Job): string[] {
   const builtIn = job.tools.map(({ tool, scope }) => {
     // Write(path) grants nothing, Edit(path) covers both, and either alone would reach the inputs too.
-    if (EDIT_TOOLS.includes(tool)) return `Edit(./${inWorkdir(scope ?? "**")})`;
+    if (EDIT_TOOLS.includes(tool)) return `Edit(${fromWorkdir(scope ?? "**")})`;
     return scope && scope !== "*" ? `${tool}(${scope})` : tool;
   });
   return [...new Set([...builtIn, ...mcpTools(job)])];
@@ -50,6 +50,7 @@ function absolute(scope: string, workdir: string): string {
   return resolve(literal(workdir), /\/./.test(scope) ? scope : `**/${scope}`);
 }
 
-function inWorkdir(scope: string): string {
-  return scope.replace(/^\.\//, "").replace(/\/$/, "/**");
+/** One slash anchors a rule at the CLI's folder. With `./` or nothing, `out.md` would match at any depth. */
+function fromWorkdir(scope: string): string {
+  return scope.replace(/^(\.\/)?/, "/").replace(/\/$/, "/**");
 }

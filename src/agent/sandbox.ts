@@ -4,6 +4,7 @@ import { delimiter, dirname, join, resolve } from "node:path";
 import { builtInTools } from "../config/rights.ts";
 import { isWithin, withLinksResolved } from "../paths.ts";
 import { CREDENTIAL_VARIABLES } from "./credentials.ts";
+import { temporaryFolder } from "./environment.ts";
 import { LOCK_FILES, literal } from "./protected-paths.ts";
 import { Refused } from "./refusal.ts";
 import type { AgentSetup } from "./request.ts";
@@ -31,7 +32,8 @@ export function sandboxSettings(setup: AgentSetup, env: Record<string, string>) 
     },
     filesystem: {
       denyRead: hiddenFolders(setup).map(literal),
-      allowRead: [folders.workdir, folders.inputs, ...programFolders(env)],
+      // The socket of the proxy for `domains` is in the temporary folder.
+      allowRead: [folders.workdir, folders.inputs, temporaryFolder(folders), ...programFolders(env)],
       denyWrite: gitAndLockFiles(folders.workdir),
     },
   };

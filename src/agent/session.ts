@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { failure } from "../outcome.ts";
 import { SECOND } from "../time.ts";
 import type { Evidence, GuardReport, Interruption, ToolCall } from "../verdict/evidence.ts";
 import { Cli, CliGone } from "./cli.ts";
+import { eventFault } from "./event-faults.ts";
 import type { CliEvent } from "./events.ts";
-import { initFault } from "./guard-faults.ts";
 import type { Launch } from "./launch.ts";
 import { removeLeftovers } from "./leftovers.ts";
 import { preflight } from "./preflight.ts";
@@ -91,10 +91,6 @@ export class Session {
 
   private hear(event: CliEvent): void {
     const { facts } = this.recorder;
-    if (event.type === "result" && event.startup_failure_reason === "sandbox_required_unavailable") {
-      const message = `Bash needs the sandbox, which cannot start here. On Linux, install bubblewrap and socat.\n${event.errors?.[0]?.split(" · ")[0] ?? ""}`;
-      facts.refusal = new Refused("guard", message.trim()).failure;
-    }
     if (!this.onEnding && facts.prompted) return;
     const turnsBefore = facts.turns;
     this.recorder.record(event);
@@ -110,10 +106,9 @@ export class Session {
   private enforce(event: CliEvent): void {
     const { facts } = this.recorder;
     const { job } = this.setup;
-    if (event.type === "system" && event.subtype === "init") {
-      const fault = initFault(job, event);
-      if (!fault) return;
-      facts.refusal = new Refused("guard", fault).failure;
+    const fault = eventFault(job, event);
+    if (fault) {
+      facts.refusal ??= failure("guard", fault);
       this.interrupt("guard");
     } else if (event.type === "system" && event.subtype === "api_retry") {
       // One retry may refresh a login; the CLI would go on for minutes.
@@ -135,11 +130,8 @@ export class Session {
     const { facts } = this.recorder;
     if (facts.interrupted) return;
     facts.interrupted = why;
-    if (this.onEnding) {
-      this.cli.ask("interrupt").catch(() => {});
-      await Promise.race([this.cli.gone, sleep(TIME_TO_SETTLE, undefined, { ref: false })]);
-    }
-    await this.cli.terminate();
+    if (this.onEnding) this.cli.ask("interrupt").catch(() => {});
+    await this.cli.terminateAfter(this.onEnding ? TIME_TO_SETTLE : 0);
   }
 
   /** The stream has no running total in dollars. */

@@ -62,6 +62,8 @@ export interface Evidence {
   apiError?: ApiFault;
   /** Set when a subscription's limit turned a request down. */
   planLimit?: { resetsAt?: number | undefined };
+  /** The model that the CLI switched to by itself, when the API refused the job's. */
+  fallbackModel?: string;
   /** Background tasks that were not done when the agent answered. */
   unfinishedTasks?: number;
   /** The final answer: the JSON, indented, when the job has a schema. */
