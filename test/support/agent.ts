@@ -19,14 +19,13 @@ export function agentRequest(project, { inputs = {}, ...overrides } = {}) {
   };
   for (const folder of Object.values(folders)) mkdirSync(folder, { recursive: true });
   writeFiles(folders.inputs, inputs);
-  const tops = new Set(Object.keys(inputs).map((name) => name.split("/")[0]));
   return {
     project,
     job,
     values,
     folders,
     prompt: "Do the task.",
-    inputs: [...tops].map((name) => ({ label: "the input", path: join(folders.inputs, name) })),
+    inputs: Object.keys(inputs).map((name) => ({ label: "the input", path: join(folders.inputs, name) })),
     tag: randomUUID(),
     signal: new AbortController().signal,
     beforePrompt: async () => {},
@@ -43,7 +42,9 @@ export async function runJob({ job = {}, turns = ["Done."], jobs, files, setting
     jobs: { task: job, ...jobs },
     files,
     settings,
-    env: { ...model.env, ...env },
+    env: Object.fromEntries(
+      Object.entries({ ...model.env, ...env }).filter(([, value]) => value !== undefined),
+    ),
   });
   const request = agentRequest(project, rest);
   const evidence = await runAgent(request);
