@@ -4,7 +4,7 @@ import type { Run, RunChanges } from "./runs.ts";
 
 // A lane is the waiting runs of one job, item, stage and node. They start in order, so only its head matters.
 
-const PAGE = 100;
+const PAGE = 20;
 
 // Spelled out, since a partial index is used only by a query that repeats its condition.
 const isWaiting = sql<boolean>`status in ('queued', 'held')`;
@@ -14,12 +14,13 @@ export async function laneHeads(db: Db, owner: string | null): Promise<Run[]> {
   const heads: Run[] = [];
   for (;;) {
     const { job = "", item = "", stage = "", node = "" } = heads.at(-1) ?? {};
-    const after = sql`(${job}, ${item}, ${stage}, ${node}, ${Number.MAX_SAFE_INTEGER})`;
+    // SQLite seeks for `>=` on several columns, but for `>` it reads through the whole lane.
+    const next = sql`(${job}, ${item}, ${stage}, ${`${node}\u0001`})`;
     const page = await db
       .selectFrom("runs")
       .selectAll()
       .where(isWaiting)
-      .where(sql<boolean>`(job, item, stage, node, seq) > ${after}`)
+      .where(sql<boolean>`(job, item, stage, node) >= ${next}`)
       .where("owner", owner === null ? "is" : "=", owner)
       .orderBy("job")
       .orderBy("item")
