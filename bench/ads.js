@@ -1,40 +1,37 @@
-// Time and memory of `runleash ads facts` on large exports. Run with: npm run build && node bench/ads.js
-import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { execaNode } from "execa";
+// Time and memory of `runleash ads facts` on large exports, in each dialect.
+import { writeFileSync } from "node:fs";
 import { DIALECTS, delivery, expectedTotals, WEEK_OF } from "../test/ads/generate.js";
+import { BINARY, makeProject } from "./support/project.js";
+import { alone, atMost, beside } from "./support/rows.js";
 
-const REPORT_USAGE = `data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))`;
-const file = join(mkdtempSync(join(tmpdir(), "runleash-bench-")), "export.csv");
+const REPORT_PEAK = `data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))`;
 
-async function measure(dialect, campaigns) {
-  const rows = delivery(campaigns);
-  writeFileSync(file, DIALECTS[dialect](rows));
-  const { stdout, stderr, durationMs } = await execaNode(
-    "dist/main.js",
-    ["ads", "facts", file, "--week-of", WEEK_OF, "--json"],
-    { nodeOptions: ["--import", REPORT_USAGE] },
-  );
-  if (JSON.parse(stdout).total.current.spend !== expectedTotals(rows).current.spend) {
-    throw new Error(`${dialect}: the total is wrong`);
+export async function measure() {
+  const project = makeProject();
+  const [large, small] = [delivery(14_286), delivery(1429)];
+  const results = [];
+  for (const write of Object.values(DIALECTS)) {
+    results.push({ ...(await read(project, write, large)), tenth: await read(project, write, small) });
   }
-  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr);
-  return { rows: rows.length, durationMs, cpu: (userCPUTime + systemCPUTime) / 1e6, maxRSS };
+  const worst = (key) => results.toSorted((a, b) => b[key] - a[key])[0];
+  const { ms, tenth } = worst("ms");
+  const dialects = `the worst of ${results.length} dialects`;
+  return [
+    beside(`\`ads facts\`, 200,000 rows against 20,000, ${dialects}, ms`, [ms, tenth.ms], atMost(12)),
+    alone("The same, peak MB", worst("megabytes").megabytes, atMost(400)),
+  ];
 }
 
-const results = {};
-for (const dialect of Object.keys(DIALECTS)) {
-  const small = await measure(dialect, 1429);
-  const large = await measure(dialect, 14_286);
-  results[dialect] = {
-    rows: large.rows,
-    "file MB": Math.round(statSync(file).size / 1e6),
-    seconds: Number((large.durationMs / 1000).toFixed(1)),
-    "CPU seconds": Number(large.cpu.toFixed(1)),
-    "peak MB": Math.round((large.maxRSS * 1024) / 1e6),
-    "CPU against a tenth of the rows": Number((large.cpu / small.cpu).toFixed(1)),
-  };
+async function read(project, write, rows) {
+  writeFileSync(project.path("export.csv"), write(rows));
+  const command = [BINARY, "ads", "facts", "export.csv", "--week-of", WEEK_OF, "--json"];
+  const { stdout, stderr, durationMs } = await project.exec(process.execPath, [
+    "--import",
+    REPORT_PEAK,
+    ...command,
+  ]);
+  if (JSON.parse(stdout).total.current.spend !== expectedTotals(rows).current.spend) {
+    throw new Error("The total is wrong.");
+  }
+  return { ms: durationMs, megabytes: (Number(stderr) * 1024) / 1e6 };
 }
-console.table(results);
-rmSync(join(file, ".."), { recursive: true });

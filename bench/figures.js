@@ -1,50 +1,8 @@
-// Catch rates and scaling of `expect.figures`. Run with: node bench/figures.js
-import { build } from "esbuild";
-import { account, seeded, trial, trueNumbers } from "../test/support/figure-reports.js";
-
-const { outputFiles } = await build({
-  entryPoints: ["src/verdict/figures.ts"],
-  bundle: true,
-  format: "esm",
-  write: false,
-});
-const { figureCheck, unsourcedFigures } = await import(
-  `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
-);
-
-const percent = (share) => `${(share * 100).toFixed(1)}%`;
-
-/** These no check of numbers alone can catch without also rejecting a true report. */
-function shareTrue(alterations) {
-  let [lastRows, numbers] = [];
-  const innocent = alterations.filter(({ rows, number }) => {
-    if (rows !== lastRows) [lastRows, numbers] = [rows, trueNumbers(rows)];
-    return numbers.has(number);
-  });
-  return innocent.length / alterations.length;
-}
-
-console.table(
-  [10, 100, 1000, 100_000].map((size) => {
-    const accounts = size > 1000 ? 20 : 500;
-    const { falselyRejected, caught, alterations } = trial(figureCheck, {
-      size,
-      accounts,
-      reports: 10_000 / accounts,
-      seed: 1,
-    });
-    return {
-      "source numbers": size,
-      "false rejections": falselyRejected.length,
-      "caught, all": percent(caught()),
-      "altered into a true number": size === 1000 ? percent(shareTrue(alterations)) : "",
-      "1-2 digits": percent(caught(0, 2)),
-      "3 digits": percent(caught(3, 3)),
-      "4 digits": percent(caught(4, 4)),
-      "5 or more": percent(caught(5)),
-    };
-  }),
-);
+// How the time of `expect.figures` grows with the text, for ad data and for shapes that trouble a parser.
+import { account, seeded } from "../test/support/figure-reports.js";
+import { atMost, beside } from "./support/rows.js";
+import { importSource } from "./support/source.js";
+import { inTurns, timed } from "./support/timing.js";
 
 const repeated = (piece) => (size) => piece.repeat(size / piece.length);
 const SHAPES = {
@@ -60,15 +18,13 @@ const SHAPES = {
   dates: repeated("May 1 - "),
 };
 
-function time(text) {
-  const start = performance.now();
-  unsourcedFigures(text, [text]);
-  return performance.now() - start;
+export async function measure() {
+  const { unsourcedFigures } = await importSource("verdict/figures.ts");
+  const rows = [];
+  for (const [shape, make] of Object.entries(SHAPES)) {
+    const texts = [2_000_000, 200_000].map(make);
+    const times = await inTurns(texts, 3, (text) => timed(() => unsourcedFigures(text, [text])));
+    rows.push(beside(`\`expect.figures\`, 2 MB against 0.2: ${shape}, ms`, times, atMost(15)));
+  }
+  return rows;
 }
-
-console.table(
-  Object.entries(SHAPES).map(([shape, make]) => {
-    const [, small, large] = [200_000, 200_000, 2_000_000].map((size) => time(make(size)));
-    return { shape, "time for 10 times the text": `${(large / small).toFixed(1)}x` };
-  }),
-);

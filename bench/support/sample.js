@@ -1,23 +1,15 @@
-// A running daemon with four jobs and a made-up month of history. No run starts, and no model is called.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
-import Database from "better-sqlite3";
-import { execaNode } from "execa";
+// An agency with four jobs and a made-up month of history. No run starts, and no model is called.
+import { makeProject } from "./project.js";
+import { WEBHOOK } from "./webhooks.js";
 
-const BINARY = fileURLToPath(new URL("../dist/main.js", import.meta.url));
 const DAY = 86_400_000;
 const CLIENTS = ["acme", "birch", "cobalt", "dune"];
 
-const FILES = {
-  "runleash.yaml": "listen: 127.0.0.1:0\ndashboard: 127.0.0.1:0\nbudget: { day: 6, month: 120 }",
-  "task.md": "Do the task.",
-  "clients.yaml": JSON.stringify([...CLIENTS, "elm"]),
-  "jobs/ads-weekly.yaml": 'prompt: task.md\non: { cron: "0 7 * * 1" }\nfor_each: clients.yaml\napprove: true',
-  "jobs/inbox-summary.yaml": "prompt: task.md\non: { watch: inbox/*.md }",
-  "jobs/nightly-audit.yaml": 'prompt: task.md\non: { cron: "0 3 * * *" }',
-  "jobs/triage.yaml": "prompt: task.md\non: { webhook: { from: github, secret: sample-secret } }",
+const JOBS = {
+  "ads-weekly": { on: { cron: "0 7 * * 1" }, for_each: "clients.yaml", approve: true },
+  "inbox-summary": { on: { watch: "inbox/*.md" } },
+  "nightly-audit": { on: { cron: "0 3 * * *" } },
+  triage: { on: { webhook: WEBHOOK } },
 };
 
 const KINDS = [
@@ -27,12 +19,14 @@ const KINDS = [
   { job: "nightly-audit", trigger: "cron", summary: "03:00", usd: 0.3 },
 ];
 
+const PLAIN = { depth: 0, mode: "real", fingerprint: "" };
+
 /** Evenly spread between 0 and 1, and the same each time. */
 const scatter = (index) => ((index + 1) * Math.SQRT2 * 1000) % 1;
 
 export const runId = (index) => `sample${String(index).padStart(8, "0")}`;
 
-function addHistory(db, runs) {
+function insertHistory(db, runs) {
   const insert = (table, row) => {
     const columns = Object.keys(row);
     db.prepare(`insert into ${table} (${columns}) values (${columns.map((name) => `@${name}`)})`).run(row);
@@ -52,7 +46,7 @@ function addHistory(db, runs) {
           : { status: isSkipped ? "skipped" : "succeeded" };
     const effort = { cost: Math.round(usd * 3e5 * scatter(index * 7)), turns: 2 + (index % 5) };
     const times = { date: dateOf(at), created_at: at, started_at: at + 40, finished_at: at + 21_000 };
-    insert("runs", { ...kind, ...times, ...effort, ...ending, id, item, event: id, depth: 0, mode: "real" });
+    insert("runs", { ...kind, ...times, ...effort, ...ending, ...PLAIN, id, item, event: id });
     insert("files", { owner: id, kind: "result", name: "result.md", content: Buffer.from("All is well.") });
     insert("tool_calls", {
       at: at + 3000,
@@ -73,31 +67,18 @@ function addHistory(db, runs) {
   }
 }
 
-export async function startSampleDaemon(runs) {
-  const home = mkdtempSync(join(tmpdir(), "runleash-sample-"));
-  const cwd = join(home, "agency");
-  for (const [name, content] of Object.entries(FILES)) {
-    mkdirSync(dirname(join(cwd, name)), { recursive: true });
-    writeFileSync(join(cwd, name), content);
-  }
-  const env = { HOME: home, PATH: process.env.PATH };
-  const runleash = (...args) => execaNode(BINARY, args, { cwd, env, extendEnv: false, all: true });
+export async function addHistory(project, runs) {
+  await project.runleash("runs"); // It makes the store.
+  project.inStore((db) => db.transaction(insertHistory)(db, runs));
+}
 
-  await runleash("status"); // It makes the store.
-  const db = new Database(join(cwd, ".runleash/runleash.db"));
-  db.transaction(addHistory)(db, runs);
-  db.close();
-
-  const daemon = runleash("start");
-  const ready = new Promise((resolve) => daemon.all.on("data", (text) => /ready/.test(text) && resolve()));
-  await Promise.race([ready, daemon]);
-  return {
-    runleash,
-    link: (await runleash("dashboard")).stdout,
-    async stop() {
-      daemon.kill();
-      await daemon;
-      rmSync(home, { recursive: true });
-    },
-  };
+export async function sampleProject(runs) {
+  const project = makeProject({
+    name: "agency",
+    settings: { budget: { day: 6, month: 120 } },
+    jobs: JOBS,
+    files: { "clients.yaml": [...CLIENTS, "elm"] },
+  });
+  await addHistory(project, runs);
+  return project;
 }
