@@ -9,14 +9,15 @@ import { Services } from "./daemon/services.ts";
 import { Triggers } from "./daemon/triggers.ts";
 import { startDashboard } from "./dashboard/server.ts";
 import { startLoop } from "./loop.ts";
+import { loneMember } from "./queue/member.ts";
 import { reportStuckRuns } from "./queue/stuck.ts";
 import { startWorker } from "./queue/worker.ts";
 import { executeRun } from "./run/execute.ts";
 import type { Log, Runtime, Service } from "./runtime.ts";
 import { keepAlertCredentials } from "./service/kept-credentials.ts";
 import { startNotifier } from "./service/notify.ts";
-import { openStore } from "./store/open.ts";
-import { announcePresence, takeDaemonLock } from "./store/presence.ts";
+import { databaseUrl, openStore } from "./store/open.ts";
+import { takeDaemonLock } from "./store/presence.ts";
 import { HOUR, MINUTE } from "./time.ts";
 
 export interface Daemon extends Service {
@@ -51,12 +52,15 @@ async function wire(project: Project, log: Log, options: DaemonOptions, services
   services.add({ stop: () => db.destroy() });
   services.add(takeDaemonLock(project.stateFolder));
   const runtime: Runtime = { project, db, log, nudges: new EventEmitter() };
-  const presence = services.add(announcePresence(project.stateFolder));
+  const url = databaseUrl(project);
+  const node = url ? await (await import("./cluster/node.ts")).startNode(runtime, url, services) : undefined;
+  const member = node?.member ?? services.add(loneMember(runtime));
   await reportConfigProblems(db, project);
   services.add(await startAlerts(runtime));
   const worker = services.add(
-    startWorker(runtime, presence, (run, signal) => executeRun(runtime, run, signal, options), {
+    startWorker(runtime, member, (runtime, run, signal) => executeRun(runtime, run, signal, options), {
       demo: options.rehearsalUrl !== undefined,
+      engine: node?.engine,
     }),
   );
   const health = healthCheck(db, { queue: worker.lastPass, scheduler: () => triggers.lastTick() });
@@ -65,9 +69,18 @@ async function wire(project: Project, log: Log, options: DaemonOptions, services
   services.add(startHeartbeat(runtime, health));
   services.add(await startDashboard(runtime, health));
   services.add(startLoop("retention", HOUR, log, () => applyRetention(db, runtime.project)));
-  services.add(startLoop("overdue runs", MINUTE, log, () => reportStuckRuns(db, runtime.project)));
+  services.add(
+    startLoop("overdue runs", MINUTE, log, async () => {
+      if (!node || node.leads()) await reportStuckRuns(db, runtime.project);
+    }),
+  );
 
-  const reloader = services.add(startReloader(runtime, () => triggers.start()));
+  const reloader = services.add(
+    startReloader(runtime, async () => {
+      await node?.publish();
+      await triggers.start();
+    }),
+  );
   services.add(await startNotifier(runtime, { health, needsRestart }));
 
   log.info(

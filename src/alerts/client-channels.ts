@@ -20,9 +20,9 @@ export function clientChannels(project: Project): string[] {
  * A client's channel stays a client's when its job file is emptied or deleted.
  * The list is a file, since alerts need it most when the store is failing.
  */
-export function rememberClientChannels(project: Project): void {
+export function rememberClientChannels(project: Project, names = deliveredTo(project)): void {
   const known = remembered(project);
-  const added = [...new Set(deliveredTo(project))].filter((name) => !known.includes(name));
+  const added = [...new Set(names)].filter((name) => !known.includes(name));
   if (added.length > 0) appendFileSync(join(project.stateFolder, LIST), `${added.join("\n")}\n`);
 }
 
@@ -30,7 +30,7 @@ function remembered({ stateFolder }: Project): string[] {
   return existsSync(join(stateFolder, LIST)) ? readText(stateFolder, LIST).split(/\s+/) : [];
 }
 
-function deliveredTo({ jobs }: Project): string[] {
+export function deliveredTo({ jobs }: Project): string[] {
   return [...jobs.values()].flatMap(({ deliver }) =>
     deliver.flatMap((step) => ("channel" in step ? step.channel : [])),
   );

@@ -2,6 +2,7 @@ import type { Project } from "../config/project.ts";
 import { messageOf } from "../errors.ts";
 import { startLoop } from "../loop.ts";
 import type { Runtime, Service } from "../runtime.ts";
+import { otherNodes } from "../store/nodes.ts";
 import { findAlertWork, hurry, keepOnlyChannels } from "../store/outbox.ts";
 import type { Signal } from "../store/signals.ts";
 import { SECOND } from "../time.ts";
@@ -37,7 +38,11 @@ export async function startAlerts(runtime: Runtime): Promise<Service> {
     if (project === runtime.project) return;
     const current = runtime.project;
     rememberClientChannels(current);
-    for (const channel of await keepOnlyChannels(db, Object.keys(current.settings.channels))) {
+    const elsewhere = (await otherNodes(db, current)).flatMap(({ channels }) => channels);
+    for (const channel of await keepOnlyChannels(db, [
+      ...Object.keys(current.settings.channels),
+      ...elsewhere,
+    ])) {
       log.warn(`Dropped the unsent alerts of channel "${channel}", which runleash.yaml no longer has.`);
     }
     await hurry(db, ["refused", "unreachable", "unknown"]);

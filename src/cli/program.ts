@@ -137,6 +137,15 @@ export function createProgram(): Command {
   command("backup <file>", "copy the store to a new file, even while the daemon runs").action(
     lazily(() => import("./commands/backup.ts"), "backup"),
   );
+  const cluster = command("cluster", "look after several machines that share PostgreSQL");
+  cluster
+    .command("import")
+    .description("copy this machine's SQLite state into the PostgreSQL database")
+    .action(lazily(() => import("./commands/cluster.ts"), "copy"));
+  cluster
+    .command("forget <node>")
+    .description("take a machine that is gone for good off the list")
+    .action(lazily(() => import("./commands/cluster.ts"), "forget"));
   registerAds(program);
   return program.helpCommand(false);
 }

@@ -10,7 +10,7 @@ export interface Budget {
 export interface Job extends JobFile {
   name: string;
   file: string;
-  /** Changes whenever the job's validated content does. */
+  /** Changes whenever the job's validated content does, or the project's budget. */
   fingerprint: string;
   items: Item[] | undefined;
   budget: { day: number; month: number; item: Budget };

@@ -18,7 +18,7 @@ export function loadJob(root: string, name: string, yaml: YamlFile, settings: Se
     name,
     file: yaml.file,
     fingerprint: createHash("sha256")
-      .update(JSON.stringify([written, items]))
+      .update(JSON.stringify([written, items, settings.budget]))
       .digest("hex")
       .slice(0, 16),
     items,

@@ -13,6 +13,12 @@ export const projectSchema = section({
     .describe("Pages and /metrics, or false."),
   state: text.default(".runleash").describe("The folder of the database and the locks."),
   database: secret.optional().describe("A PostgreSQL URL. By default, SQLite in the state folder."),
+  lease: duration
+    .refine((ms) => ms >= 5000, "expected at least 5s")
+    .prefault("30s")
+    .describe(
+      "How long a node's runs go on without the database. Other nodes take over after twice as long.",
+    ),
   concurrency: count.default(4).describe("The most runs at once on one machine."),
   budget: section({ day: usd.default(20), month: usd.default(200) })
     .prefault({})

@@ -7,10 +7,11 @@ import { messageOf, UsageError } from "../errors.ts";
 import { startLoop } from "../loop.ts";
 import type { Runtime, Service } from "../runtime.ts";
 import type { Db } from "../store/db.ts";
+import { nodeOf } from "../store/node-name.ts";
 import { reportStandingProblems } from "../store/standing-problems.ts";
 import { SECOND } from "../time.ts";
 
-const FIXED_AT_START = ["listen", "dashboard", "state", "database"] as const;
+const FIXED_AT_START = ["listen", "dashboard", "state", "database", "lease"] as const;
 
 /** Reloads when asked, and when a `for_each` list is saved, so that no client is left out for want of a reload. */
 export function startReloader(
@@ -69,13 +70,13 @@ function reloadProject(old: Project): { project: Project; needRestart: string[] 
   for (const [name, job] of jobs) {
     if (checkChain(job, jobs, [...jobs.keys()]).length > 0) jobs.delete(name);
   }
-  const { listen, dashboard, state, database } = old.settings;
+  const { listen, dashboard, state, database, lease } = old.settings;
   return {
     project: {
       ...fresh,
       jobs,
       stateFolder: old.stateFolder,
-      settings: { ...fresh.settings, listen, dashboard, state, database },
+      settings: { ...fresh.settings, listen, dashboard, state, database, lease },
     },
     needRestart: FIXED_AT_START.filter((key) => !isDeepStrictEqual(old.settings[key], fresh.settings[key])),
   };
@@ -100,6 +101,7 @@ export async function reportConfigProblems(db: Db, project: Project, settingsErr
     db,
     "config",
     problems.map((problem) => ({ ...problem, cause: "invalid", command: "runleash check" })),
+    nodeOf(project),
   );
 }
 

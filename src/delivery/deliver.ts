@@ -44,6 +44,11 @@ async function tryStep(
 ): Promise<StepFailure | undefined> {
   const key = `${context.run.id}-${name}`;
   await record(context, name, "started");
+  // That write may have waited out an outage, which has meanwhile ended the attempt.
+  if (context.signal.aborted) {
+    await record(context, name, undefined);
+    throw context.signal.reason;
+  }
   try {
     if ("file" in step) await deliverToFile(step, parcel, context);
     else if ("channel" in step) await deliverToChannel(step, parcel, context, key);

@@ -60,9 +60,9 @@ export function retryRuns(runtime: Runtime, target: Target, owner?: string): Pro
     const job = requireJob(runtime.project, run.job);
     if (run.status === "failed" || run.status === "cancelled") {
       await forgetUnfinishedSteps(db, run.id);
-      return requeue(db, run, { owner });
+      return requeue(db, run, { owner, fingerprint: job.fingerprint });
     }
-    const { trigger, date, mode, item } = run;
+    const { trigger, date, mode, item, node } = run;
     const inputs = await readFiles(db, run.event, "input");
     const ids = await addEvents(db, [
       {
@@ -72,6 +72,7 @@ export function retryRuns(runtime: Runtime, target: Target, owner?: string): Pro
         mode,
         inputs,
         owner,
+        node,
         items: [item],
         summary: `replay of ${run.id}: ${run.summary}`,
       },

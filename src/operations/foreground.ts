@@ -3,8 +3,8 @@ import { attend } from "../queue/attend.ts";
 import type { AgentOptions } from "../run/consult.ts";
 import { executeRun } from "../run/execute.ts";
 import type { Runtime } from "../runtime.ts";
-import { announcePresence } from "../store/presence.ts";
 import { type Run, readRun } from "../store/runs.ts";
+import { becomeMember } from "./cluster.ts";
 
 export interface ForegroundOptions extends AgentOptions {
   /** Cancels what is running. */
@@ -24,25 +24,25 @@ export async function runInForeground(
   work: ForegroundWork,
   options: ForegroundOptions,
 ): Promise<Run[]> {
-  const { db, project } = runtime;
-  const presence = announcePresence(project.stateFolder);
+  const { db } = runtime;
+  const member = await becomeMember(runtime);
   try {
-    const ids = await work.queue(presence.id);
+    const ids = await work.queue(member.id);
     const readAll = async () =>
       (await Promise.all(ids.map((id) => readRun(db, id)))).filter((run) => run !== undefined);
     const reasons = await attend(
       runtime,
-      presence,
-      (run, signal) => executeRun(runtime, run, signal, options),
+      member,
+      (runtime, run, signal) => executeRun(runtime, run, signal, options),
       options.signal,
     );
-    const waiting = (await readAll()).filter(({ owner }) => owner === presence.id);
+    const waiting = (await readAll()).filter(({ owner }) => owner === member.id);
     await work.giveUp(
       waiting.map((run) => ({ run, why: reasons.get(run.id) ?? run.message ?? "Interrupted." })),
     );
     return await readAll();
   } finally {
     await flushAlerts(runtime);
-    await presence.stop();
+    await member.stop();
   }
 }

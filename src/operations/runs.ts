@@ -34,6 +34,7 @@ export function viewOf(run: Run, result?: string) {
     exit_code: run.exit_code,
     session: run.session,
     attempts: run.attempt,
+    node: run.ran_on || null,
     created_at: new Date(run.created_at).toISOString(),
     started_at: isoOrNull(run.started_at),
     finished_at: isoOrNull(run.finished_at),

@@ -13,11 +13,13 @@ import { isPaused, readPauses } from "../store/pauses.ts";
 import { isDaemonRunning } from "../store/presence.ts";
 import { runningRuns } from "../store/runs.ts";
 import { nextSlots } from "../triggers/cron/slots.ts";
+import { findNodes } from "./cluster.ts";
 import { viewOf } from "./runs.ts";
 
 export type StatusReport = Awaited<ReturnType<typeof readStatus>>;
 
-export async function readStatus({ db, project }: Runtime, now = Date.now()) {
+export async function readStatus(runtime: Runtime, now = Date.now()) {
+  const { db, project } = runtime;
   const spend = await currentSpend(db, now);
   const pauses = await readPauses(db);
   const open = await countOpenRuns(db);
@@ -53,6 +55,7 @@ export async function readStatus({ db, project }: Runtime, now = Date.now()) {
 
   return {
     daemon: isDaemonRunning(project.stateFolder),
+    nodes: await findNodes(runtime),
     paused: pauses.all,
     account: account
       ? {

@@ -1,15 +1,17 @@
 import { type Project, requireJob } from "../config/project.ts";
 import { toMicros } from "../money.ts";
 import { type Db, transact } from "../store/db.ts";
-import { laneHeads, updateLane } from "../store/lanes.ts";
+import { laneHeads } from "../store/lanes.ts";
 import { currentSpend } from "../store/ledger.ts";
 import { readPauses } from "../store/pauses.ts";
 import { isRehearsal, type Run, runningRuns, updateRun } from "../store/runs.ts";
 import type { SignalDetails } from "../store/signals.ts";
 import { reportStandingProblems } from "../store/standing-problems.ts";
 import { breaker } from "./breaker.ts";
-import { type Conditions, findHold, type Held, holdProblem } from "./holds.ts";
+import { type Conditions, holdProblem } from "./holds.ts";
+import { judgeLane } from "./lanes.ts";
 import { describeOverlap, folderToLock } from "./overlap.ts";
+import type { Placement, Route } from "./placement.ts";
 
 export interface Claimant {
   /** The id of the process's presence. */
@@ -20,12 +22,21 @@ export interface Claimant {
   demo?: boolean;
   /** When each job last got a worker, so that jobs take turns. */
   lastStarts: Map<string, number>;
+  survey(db: Db, project: Project): Promise<Placement>;
+  /** Whether the process knows that this run is its to run. */
+  hasBegun(run: Run): boolean;
+  /** The ids that the engine has handed to this node. */
+  handed?: ReadonlySet<string> | undefined;
 }
 
 export interface Admission {
   started: Run[];
+  /** The runs that any node could start now, in order, and no more than there are workers for. */
+  ready: Run[];
   /** Why each lane's head did not start, by run id. */
   waiting: Map<string, string>;
+  /** This node has no worker left. */
+  isFull: boolean;
   signalled: boolean;
 }
 
@@ -33,22 +44,46 @@ export interface Admission {
 export function admit(db: Db, project: Project, claimant: Claimant, now = Date.now()): Promise<Admission> {
   return transact(db, async (db) => {
     const conditions = await readConditions(db, project, now);
-    const heads = await laneHeads(db, claimant.attended ? claimant.owner : null);
-    const admission: Admission = { started: [], waiting: new Map(), signalled: false };
+    const placement = await claimant.survey(db, project);
+    const { running } = conditions;
+    const isFull = () =>
+      running.filter((run) => run.ran_on === placement.node).length >= project.settings.concurrency;
+    // A start can be committed without word of it getting back over the network.
+    const started = running.filter((run) => run.owner === claimant.owner && !claimant.hasBegun(run));
+    const ready: Run[] = [];
+    const waiting = new Map<string, string>();
     const problems: SignalDetails[] = [];
-    for (const head of inFairOrder(heads, conditions.running, claimant.lastStarts)) {
-      const held = await findHold(head, conditions);
-      const standing = await markLane(db, head, held);
+
+    /** Returns why the run must wait, if it must. */
+    async function tryToStart(run: Run, route: Route): Promise<string | undefined> {
+      const busy = `All ${project.settings.concurrency} workers are busy.`;
+      if (run.not_before > now) return "It is waiting to be retried.";
+      const isEnginesToPlace = route.to === "any" && !claimant.attended && !claimant.handed?.has(run.id);
+      if (ready.length >= placement.room(running) || (!isEnginesToPlace && isFull())) return busy;
+      const folder = folderToLock(project.root, requireJob(project, run.job), run.item);
+      const overlap = describeOverlap(run, folder, running);
+      if (overlap) return overlap;
+      if (isEnginesToPlace) {
+        ready.push(run);
+        return "It is on its way to a worker.";
+      }
+      const begun = await start(run, conditions, claimant, { locked_folder: folder, ran_on: placement.node });
+      if (!begun) return "Another process has taken it.";
+      started.push(begun);
+      return undefined;
+    }
+
+    const heads = await laneHeads(db, claimant.attended ? claimant.owner : null);
+    for (const head of inFairOrder(heads, running, claimant)) {
+      const route = await placement.route(head);
+      const { standing, why } = await judgeLane(head, route, conditions);
       const problem = standing && holdProblem(head.job, standing);
       if (problem) problems.push(problem);
-      const result =
-        held?.message ??
-        (await start({ ...head, status: standing ? "held" : "queued" }, conditions, claimant));
-      if (typeof result === "string") admission.waiting.set(head.id, result);
-      else admission.started.push(result);
+      const reason = why ?? (await tryToStart({ ...head, status: standing ? "held" : "queued" }, route));
+      if (reason) waiting.set(head.id, reason);
     }
-    if (!claimant.attended) admission.signalled = await reportStandingProblems(db, "holds", problems);
-    return admission;
+    const signalled = !claimant.attended && (await reportStandingProblems(db, "holds", problems));
+    return { started, ready, waiting, isFull: isFull(), signalled };
   });
 }
 
@@ -65,53 +100,40 @@ async function readConditions(db: Db, project: Project, now: number): Promise<Co
 }
 
 /** Each job's first lane comes before any job's second, so that one flooded job starves no other. */
-function inFairOrder(heads: Run[], running: Run[], lastStarts: Map<string, number>): Run[] {
+function inFairOrder(heads: Run[], running: Run[], { lastStarts, handed }: Claimant): Run[] {
   const workers = new Map<string, number>();
   const takeWorker = ({ job }: Run) => workers.set(job, (workers.get(job) ?? 0) + 1).get(job) ?? 0;
   running.forEach(takeWorker);
-  return heads
-    .toSorted((a, b) => a.seq - b.seq)
-    .map((run) => ({ run, turn: takeWorker(run), lastStart: lastStarts.get(run.job) ?? 0 }))
-    .sort((a, b) => a.turn - b.turn || a.lastStart - b.lastStart)
-    .map(({ run }) => run);
+  return (
+    heads
+      .toSorted((a, b) => a.seq - b.seq)
+      // A run that was handed over has had its turn, when it was offered.
+      .map((run) => ({
+        run,
+        turn: handed?.has(run.id) ? 0 : takeWorker(run),
+        lastStart: lastStarts.get(run.job) ?? 0,
+      }))
+      .sort((a, b) => a.turn - b.turn || a.lastStart - b.lastStart)
+      .map(({ run }) => run)
+  );
 }
 
-/** Gives the whole lane its head's state, and returns the hold that then stands. */
-async function markLane(db: Db, head: Run, held: Held | undefined): Promise<Held | undefined> {
-  if (held) {
-    const changes = { status: "held" as const, ...held };
-    if (head.status === "held" && head.message !== held.message) await updateLane(db, head, "held", changes);
-    await updateLane(db, head, "queued", changes);
-    return held;
-  }
-  // A rate lets a backlog through a run at a time: that is one long hold, not a new one for each run.
-  if (head.hold === "rate") return { hold: "rate", message: head.message ?? "" };
-  if (head.status === "held")
-    await updateLane(db, head, "held", { status: "queued", hold: null, message: null });
-  return undefined;
-}
-
-/** Returns the running run, or why it must wait. */
 async function start(
   run: Run,
   { db, project, running, now }: Conditions,
   claimant: Claimant,
-): Promise<Run | string> {
-  if (run.not_before > now) return "It is waiting to be retried.";
-  const { concurrency } = project.settings;
-  if (running.length >= concurrency) return `All ${concurrency} workers are busy.`;
+  place: Pick<Run, "locked_folder" | "ran_on">,
+): Promise<Run | undefined> {
   const job = requireJob(project, run.job);
-  const folder = folderToLock(project.root, job, run.item);
-  const overlap = describeOverlap(run, folder, running);
-  if (overlap) return overlap;
   const mode = claimant.demo ? "demo" : run.mode;
   const asksAgent = run.stage === "agent";
   const started = await updateRun(db, run, {
+    ...place,
     status: "running",
     attempt: run.attempt + 1,
     owner: claimant.owner,
+    fingerprint: job.fingerprint,
     mode,
-    locked_folder: folder,
     reserved: asksAgent && !isRehearsal(mode) ? toMicros(job.limits.usd) : 0,
     started_at: asksAgent ? now : run.started_at,
     prompted: 0,
@@ -120,7 +142,7 @@ async function start(
     reason: null,
     message: null,
   });
-  if (!started) return "Another process has taken it.";
+  if (!started) return undefined;
   running.push(started);
   claimant.lastStarts.set(run.job, now);
   return started;

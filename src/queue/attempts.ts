@@ -1,19 +1,24 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Project } from "../config/project.ts";
 import { messageOf } from "../errors.ts";
 import { failure, type Outcome } from "../outcome.ts";
 import type { Runtime } from "../runtime.ts";
+import { Unreachable } from "../store/db.ts";
 import { type Run, runningRuns } from "../store/runs.ts";
 import { SECOND } from "../time.ts";
+import type { Claimant } from "./admission.ts";
 import { concludeAttempt } from "./conclude.ts";
+import type { Member } from "./member.ts";
 import { CANCELLED, interruption } from "./recovery.ts";
 
 /** Takes a run through its stages. When `signal` aborts, its reason is the outcome to return. */
-export type Execute = (run: Run, signal: AbortSignal) => Promise<Outcome>;
+export type Execute = (runtime: Runtime, run: Run, signal: AbortSignal) => Promise<Outcome>;
 
 export interface AttemptOptions {
   execute: Execute;
   mayRetry: boolean;
-  onConcluded(run: Run | undefined): void;
+  /** `run` is undefined if another process concluded the attempt first. */
+  onConcluded(run: Run | undefined, attempt: Run): void;
 }
 
 /** The runs that this process is running now. */
@@ -23,6 +28,7 @@ export class Attempts {
 
   constructor(
     private readonly runtime: Runtime,
+    private readonly member: Member,
     private readonly options: AttemptOptions,
   ) {}
 
@@ -30,17 +36,23 @@ export class Attempts {
     return this.active.size;
   }
 
-  begin(run: Run): void {
+  has({ id, attempt }: Run): boolean {
+    return [...this.active.keys()].some((run) => run.id === id && run.attempt === attempt);
+  }
+
+  /** `project` is the one that admitted the run, whatever a reload has brought since. */
+  begin(run: Run, project: Project): void {
     const abort = new AbortController();
-    const ended = this.options
-      .execute(run, abort.signal)
+    const runtime = { ...this.runtime, project, db: this.member.db };
+    const ended = this.member
+      .supervise(run, abort, () => this.options.execute(runtime, run, abort.signal))
       .catch((error) =>
         failure("crash", `runleash could not go on with the run: ${messageOf(error)}`, { transient: true }),
       )
       .then((outcome) => this.conclude(run, outcome))
       .then((concluded) => {
         this.active.delete(run);
-        this.options.onConcluded(concluded);
+        this.options.onConcluded(concluded, run);
       });
     this.active.set(run, { abort, ended });
   }
@@ -59,6 +71,7 @@ export class Attempts {
   /** For a process that is about to exit. */
   abortAll(outcome: Outcome): void {
     this.givingUp = true;
+    this.member.stopWaiting();
     for (const { abort } of this.active.values()) abort.abort(outcome);
   }
 
@@ -70,7 +83,7 @@ export class Attempts {
   private async conclude(run: Run, outcome: Outcome): Promise<Run | undefined> {
     for (;;) {
       try {
-        return await concludeAttempt(this.runtime.db, this.runtime.project, run, outcome, {
+        return await concludeAttempt(this.member.db, this.runtime.project, run, outcome, {
           mayRetry: this.options.mayRetry,
         });
       } catch (error) {
@@ -82,7 +95,18 @@ export class Attempts {
   }
 }
 
+export function claimantFor(
+  member: Member,
+  attempts: Attempts,
+  role: Pick<Claimant, "attended" | "demo">,
+): Claimant {
+  const hasBegun = (run: Run) => attempts.has(run);
+  return { ...role, owner: member.id, survey: member.survey, hasBegun, lastStarts: new Map() };
+}
+
 export function reportStoreFailure({ nudges }: Runtime, error: unknown): void {
+  // A short outage does no harm, and the lease tells of a long one.
+  if (error instanceof Unreachable) return;
   nudges.emit("unstorable", {
     kind: "problem",
     subject: "store",

@@ -23,8 +23,10 @@ export function concludeAttempt(
   return transact(db, async (db) => {
     const stored = await readRun(db, attempt.id);
     if (stored?.attempt !== attempt.attempt || stored.status !== "running") return undefined;
+    // What comes after the agent may need its edits, which are on the machine that it ran on.
+    const pin = stored.locked_folder && stored.stage !== "agent" ? { node: stored.ran_on } : {};
     // A reservation that still stands means that the cost never became known.
-    const run = (await settleRun(db, stored, stored.prompted ? stored.reserved : 0, {}, now)) ?? stored;
+    const run = (await settleRun(db, stored, stored.prompted ? stored.reserved : 0, pin, now)) ?? stored;
     await noteAccountState(db, run, outcome, now);
     const job = project.jobs.get(run.job);
     if (job && run.prompted && !isRehearsal(run.mode))

@@ -18,6 +18,7 @@ export async function startFollowers(db: Db, project: Project, run: Run): Promis
       summary: `after ${run.job}, run ${run.id}`,
       date: run.date,
       depth: run.depth + 1,
+      node: job.workdir ? run.node : "",
       // One client's result must never reach another client's run.
       items: job.items && run.item ? [run.item] : undefined,
       inputs: result ? [{ name: `input${extname(result.name)}`, content: result.content }] : [],

@@ -2,12 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startLoop } from "../loop.ts";
 import { formatUsd, toUsd } from "../money.ts";
 import type { Runtime, Service } from "../runtime.ts";
-import type { Presence } from "../store/presence.ts";
 import { hasUnfinishedRuns, isRehearsal, type Run } from "../store/runs.ts";
 import { SECOND } from "../time.ts";
-import { admit, type Claimant } from "./admission.ts";
+import { type Admission, admit } from "./admission.ts";
 import { runLabel } from "./announce.ts";
-import { Attempts, type Execute, reportStoreFailure } from "./attempts.ts";
+import { Attempts, claimantFor, type Execute, reportStoreFailure } from "./attempts.ts";
+import type { Member } from "./member.ts";
 import { interruption, recoverOrphans } from "./recovery.ts";
 
 /** How long a stop lets running runs finish by themselves. */
@@ -23,21 +23,34 @@ export interface Worker extends Service {
   lastPass(): number;
 }
 
+/** Spreads runs over several machines. It carries only their ids. */
+export interface Engine {
+  /** The runs that have been handed to this node, and await admission's answer. */
+  handed(): ReadonlySet<string>;
+  /** Keeps those that started, lets the others go, and offers the ready runs to all nodes. */
+  answer(handed: ReadonlySet<string>, admission: Admission): Promise<void>;
+  /** Frees the worker that a run took up. */
+  release(run: Run): void;
+  /** Takes no more. */
+  drain(): void;
+}
+
 /** Starts queued runs for the daemon. Other processes' changes to the queue are found within a second. */
 export function startWorker(
   runtime: Runtime,
-  presence: Presence,
+  member: Member,
   execute: Execute,
-  { demo = false } = {},
+  { demo = false, engine }: { demo?: boolean; engine?: Engine | undefined } = {},
 ): Worker {
   const { db, log, nudges } = runtime;
-  const claimant: Claimant = { owner: presence.id, attended: false, demo, lastStarts: new Map() };
-  const attempts = new Attempts(runtime, { execute, mayRetry: true, onConcluded });
+  const attempts = new Attempts(runtime, member, { execute, mayRetry: true, onConcluded });
+  const claimant = claimantFor(member, attempts, { attended: false, demo });
   let lastPass = Date.now();
   let wasBusy = true;
   let draining = false;
 
-  function onConcluded(run: Run | undefined) {
+  function onConcluded(run: Run | undefined, attempt?: Run) {
+    if (attempt) engine?.release(attempt);
     loop.wake();
     if (!run) return;
     const ending =
@@ -52,7 +65,7 @@ export function startWorker(
   async function pass() {
     const isBusy = attempts.size > 0 || (await hasUnfinishedRuns(db));
     // One pass more after the queue empties, to tell that its holds are over.
-    if (isBusy || wasBusy) {
+    if (isBusy || wasBusy || engine?.handed().size) {
       await attempts.obeyStore();
       if (!draining) await startWhatMay();
     }
@@ -61,14 +74,18 @@ export function startWorker(
   }
 
   async function startWhatMay() {
-    for (const run of await recoverOrphans(runtime, presence)) onConcluded(run);
-    const { started, waiting, signalled } = await admit(db, runtime.project, claimant);
+    for (const run of await recoverOrphans(runtime, member)) onConcluded(run);
+    const { project } = runtime;
+    const handed = engine?.handed();
+    const admission = await admit(db, project, { ...claimant, handed });
+    const { started, ready, waiting, signalled } = admission;
     for (const run of started) {
-      attempts.begin(run);
+      attempts.begin(run, project);
       log.info(`${describe(run)} started: ${run.summary}`);
     }
     if (signalled) nudges.emit("signalled");
-    if (started.length === 0 && waiting.size > 0) await sleep(REST_WHEN_BLOCKED);
+    if (handed) await engine?.answer(handed, admission);
+    if (started.length + ready.length === 0 && waiting.size > 0) await sleep(REST_WHEN_BLOCKED);
   }
 
   const loop = startLoop("queue", SECOND, log, () =>
@@ -84,6 +101,7 @@ export function startWorker(
     lastPass: () => lastPass,
     async stop() {
       draining = true;
+      engine?.drain();
       const timer = setTimeout(interrupt, DRAIN_TIME);
       if (attempts.size > 0)
         log.info(

@@ -1,4 +1,5 @@
 import { type Kysely, sql } from "kysely";
+import { Refusal } from "../errors.ts";
 import type { Tables } from "./tables.ts";
 
 /** The database, or a transaction on it. */
@@ -30,3 +31,6 @@ export class BeginAgain extends Error {}
 export function* inChunks<Row>(rows: readonly Row[], size = 500): Generator<Row[]> {
   for (let start = 0; start < rows.length; start += size) yield rows.slice(start, start + size);
 }
+
+/** PostgreSQL does not answer. That says nothing about the statement, and may pass. */
+export class Unreachable extends Refusal {}

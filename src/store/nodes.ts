@@ -1,4 +1,6 @@
+import type { ProjectBase } from "../config/project.ts";
 import { type Db, inChunks, transact } from "./db.ts";
+import { nodeOf } from "./node-name.ts";
 
 // The machines that share a store. With SQLite there are none.
 
@@ -19,10 +21,12 @@ export interface JobVersionsTable {
 
 /** What a node tells the others of its project. */
 export interface Profile {
-  host: string;
   concurrency: number;
-  timezone: string;
+  /** The machine's, if a schedule depends on it. */
+  timezone: string | null;
   channels: string[];
+  /** The channels that results go to. */
+  clients: string[];
   /** Each job's fingerprint. */
   jobs: Record<string, string>;
 }
@@ -34,9 +38,10 @@ export async function readNodes(db: Db): Promise<StoredNode[]> {
   return rows.map(({ id, owner, profile }) => ({ id, owner, ...JSON.parse(profile) }));
 }
 
-/** Those that may still need what this process's own project has dropped. */
-export async function unstoppedNodes(db: Db): Promise<StoredNode[]> {
-  return (await readNodes(db)).filter(({ owner }) => owner !== null);
+/** The others that have not stopped, and so may still need what this project has dropped. */
+export async function otherNodes(db: Db, project: ProjectBase): Promise<StoredNode[]> {
+  const self = nodeOf(project);
+  return (await readNodes(db)).filter(({ id, owner }) => owner !== null && id !== self);
 }
 
 export function writeNode(db: Db, { id, owner, ...profile }: StoredNode): Promise<void> {

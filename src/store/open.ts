@@ -5,11 +5,16 @@ import { Refusal } from "../errors.ts";
 import type { Db } from "./db.ts";
 import { openSqlite } from "./sqlite.ts";
 
-export async function openStore({ stateFolder, settings, secrets }: ProjectBase): Promise<Db> {
-  makePrivate(stateFolder);
-  if (!settings.database) return openSqlite(sqlitePath(stateFolder));
-  const { openPostgres } = await import("./postgres.ts");
-  return openPostgres(secrets.read(settings.database));
+export async function openStore(project: ProjectBase): Promise<Db> {
+  makePrivate(project.stateFolder);
+  const url = databaseUrl(project);
+  return url
+    ? (await import("./postgres.ts")).openPostgres(url)
+    : openSqlite(sqlitePath(project.stateFolder));
+}
+
+export function databaseUrl({ settings, secrets }: ProjectBase): string | undefined {
+  return settings.database && secrets.read(settings.database);
 }
 
 export function sqlitePath(stateFolder: string): string {

@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { PostgresPool, PostgresPoolClient } from "kysely";
 import pg from "pg";
-import { messageOf, Refusal } from "../errors.ts";
+import { messageOf } from "../errors.ts";
 import { SECOND } from "../time.ts";
-import { BeginAgain } from "./db.ts";
+import { BeginAgain, Unreachable } from "./db.ts";
 
 export interface PoolOptions {
   connections?: number;
+  /** How long a statement may go unanswered. */
+  timeout?: number;
   /** While this is true, a statement or a transaction that meets an outage waits for the database, and goes again. */
   isPatient?(): boolean;
 }
@@ -16,13 +18,13 @@ const PASSING = /^(08|57P0|53300|25006|25P03|40P01)/;
 const BETWEEN_TRIES = SECOND / 4;
 
 /** No call may hang on a network that has gone silent, and no frozen node may keep the store's lock. */
-export function connectionSettings(url: string) {
+export function connectionSettings(url: string, timeout = 20 * SECOND) {
   return {
     connectionString: url,
     application_name: "runleash",
-    connectionTimeoutMillis: 5 * SECOND,
-    query_timeout: 20 * SECOND,
-    statement_timeout: 20 * SECOND,
+    connectionTimeoutMillis: Math.min(timeout, 5 * SECOND),
+    query_timeout: timeout,
+    statement_timeout: Math.round(timeout) + SECOND,
     idle_in_transaction_session_timeout: 10 * SECOND,
     keepAlive: true,
   };
@@ -30,11 +32,11 @@ export function connectionSettings(url: string) {
 
 export function createPool(
   url: string,
-  { connections = 5, isPatient = () => false }: PoolOptions,
+  { connections = 5, timeout, isPatient = () => false }: PoolOptions,
 ): PostgresPool {
   const types = new pg.TypeOverrides();
   for (const type of [pg.types.builtins.INT8, pg.types.builtins.NUMERIC]) types.setTypeParser(type, Number);
-  const pool = new pg.Pool({ ...connectionSettings(url), max: connections, types });
+  const pool = new pg.Pool({ ...connectionSettings(url, timeout), max: connections, types });
   // A connection that drops fails its next statement, which is where it is dealt with.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   return {
@@ -85,10 +87,10 @@ class Connection {
   }
 }
 
-function unreachable(cause: unknown): Refusal {
+function unreachable(cause: unknown): Unreachable {
   // A host with several addresses fails once for each, with no message of its own.
   const why = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
-  return new Refusal(`PostgreSQL cannot be reached: ${why}`, { cause });
+  return new Unreachable(`PostgreSQL cannot be reached: ${why}`, { cause });
 }
 
 /** SQLite takes any value. PostgreSQL refuses NUL in text, and its columns here hold whole numbers of 64 bits. */

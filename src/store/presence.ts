@@ -9,7 +9,7 @@ import { isLocked, takeLock } from "./file-lock.ts";
 /** This process as an owner of runs, and what it can tell of the other owners. */
 export interface Presence extends Service {
   id: string;
-  isAlive(owner: string): Promise<boolean>;
+  findDead(owners: string[]): Promise<string[]>;
 }
 
 export function announcePresence(stateFolder: string): Presence {
@@ -20,7 +20,7 @@ export function announcePresence(stateFolder: string): Presence {
   const release = takeLock(join(folder, id));
   return {
     id,
-    isAlive: async (owner) => owner === id || isLocked(join(folder, owner)),
+    findDead: async (owners) => owners.filter((owner) => owner !== id && !isLocked(join(folder, owner))),
     async stop() {
       rmSync(join(folder, id), { force: true });
       release?.();

@@ -29,15 +29,20 @@ export function addSkippedEvent(db: Db, event: NewEvent, message: string, now: n
   });
 }
 
-/** Of these jobs, those with a watch run waiting, or with any run under way, which may be writing files. */
-export async function busyJobs(db: Db, jobs: string[]): Promise<Set<string>> {
+/** Of these jobs, those with a watch run waiting, or any run under way, which may be writing files, on this node. */
+export async function busyJobs(db: Db, node: string, jobs: string[]): Promise<Set<string>> {
   const rows = await db
     .selectFrom("runs")
     .select("job")
     .distinct()
     .where("status", "in", ["queued", "held", "running"])
     .where("job", "in", jobs)
-    .where((run) => run.or([run("status", "=", "running"), run.and({ trigger: "watch", stage: "agent" })]))
+    .where((run) =>
+      run.or([
+        run.and({ status: "running", ran_on: node }),
+        run.and({ trigger: "watch", stage: "agent", node }),
+      ]),
+    )
     .execute();
   return new Set(rows.map(({ job }) => job));
 }

@@ -3,13 +3,11 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { eventually } from "../support/cli.ts";
 import { never } from "../support/model.ts";
-import { isAlive } from "../support/processes.ts";
+import { childrenOf, isAlive } from "../support/processes.ts";
 import { heldReply, scenario } from "../support/scenario.ts";
 import { fromGitHub, post, webhookJob } from "../support/webhooks.ts";
 
 const send = (daemon, job, payload = {}) => post(`${daemon.url}/hooks/${job}`, fromGitHub(payload));
-const childrenOf = (pid) =>
-  readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").trim().split(" ").map(Number);
 const asked = (project, count) => eventually(() => expect(project.model.requests).toHaveLength(count));
 
 test("after a SIGKILL, leftovers go first; a reader is retried, a writer waits for a person, and both caps are booked", async () => {

@@ -8,3 +8,7 @@ export function isAlive(pid) {
     return false;
   }
 }
+
+export function childrenOf(pid) {
+  return readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean).map(Number);
+}

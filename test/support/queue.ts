@@ -1,6 +1,7 @@
 import { toMicros } from "../../src/money.ts";
 import { admit } from "../../src/queue/admission.ts";
 import { concludeAttempt } from "../../src/queue/conclude.ts";
+import { ONE_MACHINE } from "../../src/queue/placement.ts";
 import { addEvents } from "../../src/store/events.ts";
 import { listRuns } from "../../src/store/history.ts";
 import { settleRun } from "../../src/store/ledger.ts";
@@ -13,7 +14,13 @@ export const SUCCEEDED = { status: "succeeded" };
 export async function testQueue(contents) {
   const runtime = await testRuntime(contents);
   const { db } = runtime;
-  const claimant = { owner: "test", attended: false, lastStarts: new Map() };
+  const claimant = {
+    owner: "test",
+    attended: false,
+    lastStarts: new Map(),
+    survey: async () => ONE_MACHINE,
+    hasBegun: () => true,
+  };
   const queue = {
     runtime,
     now: Date.parse("2027-01-04T12:00Z"),

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { flushAlerts } from "../../alerts/service.ts";
 import { commandLog } from "../../log.ts";
+import { becomeMember, isAnyDaemonRunning } from "../../operations/cluster.ts";
 import { approveRuns, cancelRuns, rejectRuns, retryRuns, type Target } from "../../operations/control.ts";
 import { runInForeground } from "../../operations/foreground.ts";
 import { pause as pauseJobs, resume as resumeJobs } from "../../operations/pause.ts";
@@ -8,7 +9,6 @@ import { requireRun, viewsOf } from "../../operations/runs.ts";
 import { withRuntime } from "../../operations/session.ts";
 import { recoverOrphans } from "../../queue/recovery.ts";
 import type { Runtime } from "../../runtime.ts";
-import { announcePresence, isDaemonRunning } from "../../store/presence.ts";
 import { type Run, updateRun } from "../../store/runs.ts";
 import { reportEndings, withProgress } from "../foreground.ts";
 import { nameOf, type Options, outcomeOf, print, printJson } from "../output.ts";
@@ -39,8 +39,8 @@ export async function resume({ directory }: Options, job?: string): Promise<void
 /** Puts runs back in the queue. With no daemon to take them, this process does. */
 function release(action: Action, { directory, job, json }: ControlOptions, run?: string): Promise<void> {
   return withRuntime(directory, commandLog(), async (runtime) => {
-    const { db, project } = runtime;
-    if (isDaemonRunning(project.stateFolder))
+    const { db } = runtime;
+    if (await isAnyDaemonRunning(runtime))
       return printRuns(runtime, await action(runtime, { run, job }), json);
     const work = {
       queue: (owner: string) => action(runtime, { run, job }, owner),
@@ -62,14 +62,17 @@ function release(action: Action, { directory, job, json }: ControlOptions, run?:
 function end(action: Action, { directory, job, json }: ControlOptions, run?: string): Promise<void> {
   return withRuntime(directory, commandLog(), async (runtime) => {
     const ids = await action(runtime, { run, job });
-    const presence = announcePresence(runtime.project.stateFolder);
-    for (const id of ids) {
-      while ((await requireRun(runtime.db, id)).cancel_requested) {
-        await recoverOrphans(runtime, presence);
-        await sleep(100);
+    const member = await becomeMember(runtime);
+    try {
+      for (const id of ids) {
+        while ((await requireRun(runtime.db, id)).cancel_requested) {
+          await recoverOrphans(runtime, member);
+          await sleep(100);
+        }
       }
+    } finally {
+      await member.stop();
     }
-    await presence.stop();
     await flushAlerts(runtime);
     await printRuns(runtime, ids, json);
   });

@@ -39,9 +39,23 @@ export async function status({ directory, json }: Options): Promise<void> {
       share(job.spend.month),
     ]),
   ]);
+  if (report.nodes.length > 0) printNodes(report.nodes);
   const troubles = troublesOf(report);
   if (troubles.length > 0) print(styled("bold", "\nNeeds attention"));
   for (const trouble of troubles) print(`- ${trouble.replaceAll("\n", "\n  ")}`);
+}
+
+function printNodes(nodes: StatusReport["nodes"]): void {
+  print("");
+  printTable([
+    headings("NODE", "STATE", "RUNNING", "JOBS"),
+    ...nodes.map(({ name, here, state, heard_at, running, concurrency, differs }) => [
+      here ? `${name} (this one)` : name,
+      state === "silent" && heard_at ? `silent since ${localTime(heard_at)}` : state,
+      `${running} of ${concurrency}`,
+      differs.length > 0 ? `differ from the files here: ${differs.join(", ")}` : "as here",
+    ]),
+  ]);
 }
 
 function share({ usd, budget }: { usd: number; budget: number }): string {

@@ -7,6 +7,7 @@ import type { Runtime } from "../../runtime.ts";
 import { SECOND } from "../../time.ts";
 import { Attention, concernsOf } from "../parts/attention.tsx";
 import { type JobRow, Jobs } from "../parts/jobs.tsx";
+import { Nodes } from "../parts/nodes.tsx";
 import { Heading, Page } from "../parts/page.tsx";
 import { SpendChart } from "../parts/spend-chart.tsx";
 import { Figure, Tiles } from "../parts/tiles.tsx";
@@ -54,6 +55,7 @@ export async function overviewPage(runtime: Runtime, problem: string | undefined
         }}
       />
       <Jobs jobs={jobs} allPaused={paused} />
+      {status.nodes.length > 0 && <Nodes nodes={status.nodes} />}
       <SpendChart history={await spendHistory(db)} budget={spend.day.budget} />
     </Page>
   );

@@ -5,6 +5,7 @@ import type { Project } from "../../config/project.ts";
 import type { Runtime } from "../../runtime.ts";
 import { forgetPositions, readPositions, writePosition } from "../../store/cron-positions.ts";
 import { transact } from "../../store/db.ts";
+import { otherNodes } from "../../store/nodes.ts";
 import { DAY, utcTime } from "../../time.ts";
 
 export interface Scheduled {
@@ -39,7 +40,11 @@ export function takeUpSchedules({ db, log, project }: Runtime, now: number): Pro
       }
     }
     // A job whose file has an error keeps its place, and catches up once it is mended.
-    const isGone = (name: string) => !project.jobs.get(name)?.on.cron && !project.broken.has(name);
+    const others = await otherNodes(db, project);
+    const differsElsewhere = (name: string) =>
+      others.some(({ jobs }) => jobs[name] && jobs[name] !== project.jobs.get(name)?.fingerprint);
+    const isGone = (name: string) =>
+      !project.jobs.get(name)?.on.cron && !project.broken.has(name) && !differsElsewhere(name);
     await forgetPositions(db, [...positions.keys()].filter(isGone));
   });
 }

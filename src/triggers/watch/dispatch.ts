@@ -23,7 +23,7 @@ export async function dispatch(runtime: Runtime, watch: Watch, found: Findings):
   const { job, key, trigger } = watch;
   let signalled = false;
   const dispatched = await transact(runtime.db, async (db): Promise<Dispatched> => {
-    if ((await busyJobs(db, [job.name])).size > 0) return { outcome: "busy", kept: [] };
+    if ((await busyJobs(db, key.machine, [job.name])).size > 0) return { outcome: "busy", kept: [] };
     await writeWatchedFiles(db, key, found.touched);
     const unheard = await stillUnheard(db, watch, found.changes);
     const originOf = await traceOrigins(db, runtime.project, watch, unheard);

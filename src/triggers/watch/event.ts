@@ -15,6 +15,7 @@ export function eventFor(watch: Watch, changes: Change[], depth: number): NewEve
     trigger: "watch",
     summary: someOf(list.map(({ path, change }) => `${path} ${change}`)),
     depth,
+    node: watch.key.machine,
     inputs: [{ name: "input.json", content: Buffer.from(`${JSON.stringify(list, null, 2)}\n`) }, ...copies],
   };
 }

@@ -95,7 +95,7 @@ export class JobWatcher {
 
   private async handOver(): Promise<void> {
     const { burst, tree, watch, runtime } = this;
-    this.isWaiting = (await busyJobs(runtime.db, [watch.job.name])).size > 0;
+    this.isWaiting = (await busyJobs(runtime.db, watch.key.machine, [watch.job.name])).size > 0;
     if (this.isWaiting) return;
     const ready = burst.paths.filter(
       (path) =>

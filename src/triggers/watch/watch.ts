@@ -1,7 +1,5 @@
-import { hostname } from "node:os";
 import { resolve } from "node:path";
 import type { Job } from "../../config/job.ts";
-import type { ProjectBase } from "../../config/project.ts";
 import type { WatchTrigger } from "../../config/watch-schema.ts";
 import type { WatchKey } from "../../store/watched-files.ts";
 import { asPrefix } from "./selection.ts";
@@ -12,11 +10,6 @@ export interface Watch {
   trigger: WatchTrigger;
   key: WatchKey;
   projectRoot: string;
-}
-
-/** A container gets a new host name each time, so the name counts only where a store can be shared. */
-export function machineOf({ settings }: ProjectBase): string {
-  return settings.database ? hostname() : "";
 }
 
 /** What alerts about a job's watch are filed under or, with no job, those about all of a machine's. */

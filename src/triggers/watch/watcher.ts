@@ -1,6 +1,7 @@
 import { startLoop } from "../../loop.ts";
 import type { Runtime, Service } from "../../runtime.ts";
 import { transact } from "../../store/db.ts";
+import { nodeOf } from "../../store/node-name.ts";
 import { reportStandingProblems } from "../../store/standing-problems.ts";
 import { busyJobs } from "../../store/trigger-runs.ts";
 import { forgetWatch, readWatches } from "../../store/watched-files.ts";
@@ -10,14 +11,14 @@ import { forbiddenPaths } from "./forbidden.ts";
 import { JobWatcher } from "./job-watcher.ts";
 import { limitProblem } from "./problems.ts";
 import type { SelectionRules } from "./selection.ts";
-import { machineOf, subjectOf } from "./watch.ts";
+import { subjectOf } from "./watch.ts";
 
 const ASK_STORE_EVERY = 2 * SECOND;
 const CHECK_EVERY = 30 * SECOND;
 
 export async function startWatchers(runtime: Runtime): Promise<Service> {
   const { db, log, nudges, project } = runtime;
-  const machine = machineOf(project);
+  const machine = nodeOf(project);
   const earlier = await readEarlierRules(runtime, machine);
   const forbidden = forbiddenPaths(project);
   // Nobody can say where a broken job keeps its secrets, so what was forbidden stays so.
@@ -58,7 +59,7 @@ export async function startWatchers(runtime: Runtime): Promise<Service> {
       // A run that ends in another process, or is cancelled before it starts, sends no nudge.
       const waiting = all.filter(({ isWaiting }) => isWaiting).map(({ watch }) => watch.job.name);
       if (waiting.length === 0) return;
-      const busy = await busyJobs(db, waiting);
+      const busy = await busyJobs(db, machine, waiting);
       for (const job of waiting) if (!busy.has(job)) release(job);
     }),
     startLoop("watched folders", CHECK_EVERY, log, async () => {

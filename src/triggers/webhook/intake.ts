@@ -3,10 +3,14 @@ import type { Runtime } from "../../runtime.ts";
 import { type Db, transact } from "../../store/db.ts";
 import { addEvents } from "../../store/events.ts";
 import { addMarks, findMarks } from "../../store/webhook-marks.ts";
+import { SECOND } from "../../time.ts";
 import type { Alarms } from "./alarms.ts";
 import { Backlogs } from "./backlog.ts";
 import type { Delivery } from "./examine.ts";
 import type { Verdict } from "./verdict.ts";
+
+/** For a database that has gone silent. Most senders give up after 10 seconds. */
+const LONGEST_WAIT = 4 * SECOND;
 
 interface Waiter {
   delivery: Delivery;
@@ -32,10 +36,21 @@ export class Intake {
     private readonly alarms: Alarms,
   ) {}
 
-  /** Resolves once the delivery is on disk, or is known not to be. */
+  /** Resolves once the delivery is on disk, is known not to be, or has waited too long to know. */
   admit(delivery: Delivery): Promise<Verdict> {
     this.work ??= this.drain();
-    return new Promise((answer) => this.waiters.push({ delivery, answer }));
+    return new Promise((resolve) => {
+      // Should it be stored after all, the sender's next try is a duplicate.
+      const timer = setTimeout(resolve, LONGEST_WAIT, {
+        reason: "store_failing",
+        event: delivery.type,
+      } satisfies Verdict);
+      const answer = (verdict: Verdict) => {
+        clearTimeout(timer);
+        resolve(verdict);
+      };
+      this.waiters.push({ delivery, answer });
+    });
   }
 
   async idle(): Promise<void> {

@@ -1,0 +1,38 @@
+import type { Db } from "../store/db.ts";
+import { updateLane } from "../store/lanes.ts";
+import type { Run } from "../store/runs.ts";
+import { type Conditions, findHold, type Held } from "./holds.ts";
+import type { Route } from "./placement.ts";
+
+interface Judgement {
+  /** The hold that the lane is marked with. */
+  standing: Held | undefined;
+  /** Set if its head cannot start here. */
+  why: string | undefined;
+}
+
+/** Only a node that could run a lane's head judges it, so nodes whose files differ never contradict each other. */
+export async function judgeLane(head: Run, route: Route, conditions: Conditions): Promise<Judgement> {
+  if (route.to === "elsewhere") return { standing: holdOn(head), why: route.why };
+  const held = route.to === "nowhere" ? route.held : await findHold(head, conditions);
+  return { standing: await markLane(conditions.db, head, held), why: held?.message };
+}
+
+/** Gives the whole lane its head's state, and returns the hold that then stands. */
+async function markLane(db: Db, head: Run, held: Held | undefined): Promise<Held | undefined> {
+  if (held) {
+    const changes = { status: "held" as const, ...held };
+    if (head.status === "held" && head.message !== held.message) await updateLane(db, head, "held", changes);
+    await updateLane(db, head, "queued", changes);
+    return held;
+  }
+  // A rate lets a backlog through a run at a time: that is one long hold, not a new one for each run.
+  if (head.hold === "rate") return holdOn(head);
+  if (head.status === "held")
+    await updateLane(db, head, "held", { status: "queued", hold: null, message: null });
+  return undefined;
+}
+
+function holdOn({ hold, message }: Run): Held | undefined {
+  return hold ? { hold, message: message ?? "" } : undefined;
+}
