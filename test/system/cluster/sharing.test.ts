@@ -31,7 +31,7 @@ test("nodes share a backlog, each within its own concurrency; a duplicate and a 
   const slots = () => query(project.url, "select summary from runs where job = 'tick'");
   await eventually(async () => expect((await slots()).length).toBeGreaterThan(4));
   const twice =
-    "select 1 from runs where job = 'tick' and summary like 'slot%' group by summary having count(*) > 1";
+    "select 1 from runs where job = 'tick' and summary like 'slot%' group by created_at / 1000 having count(*) > 1";
   expect(await query(project.url, twice)).toEqual([]);
 
   const abroad = project.machine({ jobs: { tick }, env: { TZ: "Asia/Tokyo" } });
