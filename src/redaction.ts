@@ -1,6 +1,6 @@
 // One registry for the process: a secret that a reload drops may still turn up in a running job's output.
 const known = new Set<string>();
-let pattern: RegExp | undefined;
+let longestFirst: string[] | undefined;
 
 /** Shorter values are ordinary words too often to be blanked wherever they appear. */
 const SHORTEST_SECRET = 8;
@@ -11,20 +11,14 @@ export function rememberSecret(value: string): void {
   for (const spelling of spellings(value)) {
     if (spelling.length < SHORTEST_SECRET || known.has(spelling)) continue;
     known.add(spelling);
-    pattern = undefined;
+    longestFirst = undefined;
   }
 }
 
 export function redact(text: string): string {
-  if (known.size === 0) return text;
-  pattern ??= new RegExp(
-    [...known]
-      .sort((a, b) => b.length - a.length)
-      .map(escapeRegExp)
-      .join("|"),
-    "g",
-  );
-  return text.replace(pattern, MASK);
+  // Not a regular expression: one that grows too large throws an error that quotes it.
+  longestFirst ??= [...known].sort((a, b) => b.length - a.length);
+  return longestFirst.reduce((rest, spelling) => rest.replaceAll(spelling, MASK), text);
 }
 
 /** Leaves every other byte as it is, so it is safe on content that is not text. */
@@ -44,8 +38,4 @@ function spellings(value: string): string[] {
     Buffer.from(secret).toString("base64").replace(/=+$/, ""),
     Buffer.from(secret).toString("latin1"),
   ]);
-}
-
-function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }

@@ -21,3 +21,9 @@ test("a value too short to be a secret does not blank ordinary words", () => {
   rememberSecret("report");
   expect(redact("the report, cmVwb3J0")).toBe("the report, cmVwb3J0");
 });
+
+test("a secret as long as a bundle of certificates is hidden too", () => {
+  const bundle = "0123456789".repeat(5000);
+  rememberSecret(bundle);
+  expect(redact(`<${bundle}>`)).toBe("<[redacted]>");
+});
