@@ -1,5 +1,5 @@
 import type { Step } from "../config/step-schema.ts";
-import { describeStepFailure, runStep } from "../process/step.ts";
+import { describeStepFailure, runStep, wasCutShort } from "../process/step.ts";
 import { type DeliveryContext, type Parcel, StepFailure } from "./parcel.ts";
 
 /** EX_TEMPFAIL of sysexits.h: the command's way to say "try me again later". */
@@ -17,5 +17,8 @@ export async function deliverToCommand(
     input: parcel.text.toString(),
   });
   if (result.exitCode === 0 && !result.problem) return;
-  throw new StepFailure(describeStepFailure(step, result), { transient: result.exitCode === TRY_AGAIN });
+  throw new StepFailure(describeStepFailure(step, result), {
+    transient: result.exitCode === TRY_AGAIN,
+    outcomeUnknown: wasCutShort(result),
+  });
 }

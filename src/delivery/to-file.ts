@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { mkdir, open, realpath, rename, rm, stat } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { mkdir, open, rename, rm, stat } from "node:fs/promises";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { fill, fillPath } from "../config/placeholders.ts";
 import { canWrite } from "../config/rights.ts";
 import type { FileDelivery } from "../config/step-schema.ts";
 import { messageOf } from "../errors.ts";
-import { isWithin } from "../paths.ts";
+import { isWithin, withLinksResolved } from "../paths.ts";
 import { recordWrittenFiles } from "../store/written-files.ts";
 import { type DeliveryContext, fileOf, type Parcel, StepFailure } from "./parcel.ts";
 
@@ -18,11 +18,11 @@ export async function deliverToFile(
   const content = step.from ? fileOf(parcel, fill(step.from, values)).content : endedWithNewline(parcel.text);
   const named = resolve(project.root, fillPath(step.file, values));
   try {
-    await mkdir(dirname(named), { recursive: true });
-    const path = join(await realpath(dirname(named)), basename(named));
-    if (canWrite(job) && isWithin(values.workdir, named) && path !== named) {
+    const path = join(withLinksResolved(dirname(named)), basename(named));
+    if (followsLinkInWorkdir(named, path, context)) {
       throw new StepFailure(`${named} lies behind a link in workdir, which the agent could have made.`);
     }
+    await mkdir(dirname(path), { recursive: true });
     // Recorded before it appears, so that a watcher knows whose it is.
     const hash = createHash("sha256").update(content).digest("hex");
     await recordWrittenFiles(db, [{ path, hash, job: job.name, depth: run.depth, at: Date.now() }]);
@@ -31,6 +31,18 @@ export async function deliverToFile(
     if (error instanceof StepFailure) throw error;
     throw new StepFailure(messageOf(error), { transient: messageOf(error).startsWith("ENOSPC") });
   }
+}
+
+/** The workdir may itself be reached through a link, so a path may spell it either way. */
+function followsLinkInWorkdir(
+  named: string,
+  real: string,
+  { project, job, values }: DeliveryContext,
+): boolean {
+  if (!job.workdir || !canWrite(job)) return false;
+  return [resolve(project.root, fillPath(job.workdir, values)), values.workdir].some(
+    (folder) => isWithin(folder, named) && join(values.workdir, relative(folder, named)) !== real,
+  );
 }
 
 function endedWithNewline(text: Buffer): Buffer {
@@ -46,6 +58,8 @@ async function replaceAtomically(path: string, content: Buffer, run: string): Pr
     const file = await open(draft, "wx", old?.mode);
     await file
       .writeFile(content)
+      // The umask may have removed permissions that a reader, such as a web server, needs.
+      .then(() => old && file.chmod(old.mode))
       .then(() => file.sync())
       .finally(() => file.close());
     await rename(draft, path);

@@ -46,6 +46,11 @@ export async function runStep(step: Step, context: StepContext): Promise<StepRes
   }
 }
 
+/** It may have done some of its work, or all. */
+export function wasCutShort({ problem }: StepResult): boolean {
+  return problem !== undefined && !problem.startsWith("could not start");
+}
+
 /** Names the step as its job file does, and quotes the last that it said. */
 export function describeStepFailure(step: Step, { problem, exitCode, stdout, stderr }: StepResult): string {
   const said = stderr.trim() || stdout.subarray(-STDERR_KEPT).toString().trim();

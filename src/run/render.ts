@@ -8,7 +8,11 @@ import { readFolder } from "./folder-files.ts";
 /** Runs the `render` step and stores what it made, so that what is approved is what is delivered. */
 export async function render(context: RunContext): Promise<Outcome | undefined> {
   const { job, run, folders } = context;
-  if (!job.render) return undefined;
+  if (!job.render) {
+    // The job may have had the step when this run was last tried.
+    await replaceFiles(context.db, run.id, "rendered", []);
+    return undefined;
+  }
   const rendered = await runStep(job.render, context);
   if (rendered.exitCode !== 0 || rendered.problem)
     return failure("render", describeStepFailure(job.render, rendered));
