@@ -11,7 +11,7 @@ import type { Evidence } from "../verdict/evidence.ts";
 import { repairMessage } from "../verdict/expectations.ts";
 import { judge } from "../verdict/judge.ts";
 import { type RunContext, save } from "./context.ts";
-import { watchExpectations } from "./expectations.ts";
+import { type Review, watchExpectations } from "./expectations.ts";
 import { listInputs } from "./inputs.ts";
 import { recordSession } from "./record-session.ts";
 
@@ -32,14 +32,18 @@ export async function consultAgent(context: RunContext, options: AgentOptions): 
   const inputs = await listInputs(context, template);
   const findUnmet = watchExpectations(context, prompt, inputs);
   const journalled: Promise<unknown>[] = [];
-  let reviewed: string[] | undefined;
+  let reviewed: Review | undefined;
   let usdSoFar = 0;
 
+  async function reviewOf(evidence: Evidence, { status }: Outcome, earlier?: Review): Promise<Review> {
+    return status === "failed" ? { unmet: [] } : (earlier ?? findUnmet(evidence, status === "succeeded"));
+  }
+
   async function review(evidence: Evidence) {
-    const { status } = judge(job, evidence).outcome;
-    const mayRepair = reviewed === undefined;
-    reviewed = status === "failed" ? [] : await findUnmet(evidence, status === "succeeded");
-    return mayRepair && reviewed.length > 0 ? repairMessage(reviewed) : undefined;
+    const isFirst = reviewed === undefined;
+    reviewed = await reviewOf(evidence, judge(job, evidence).outcome);
+    const { unmet, isCheckBroken } = reviewed;
+    return isFirst && unmet.length > 0 && !isCheckBroken ? repairMessage(unmet) : undefined;
   }
 
   function onProgress(progress: Progress) {
@@ -64,8 +68,7 @@ export async function consultAgent(context: RunContext, options: AgentOptions): 
   });
 
   const verdict = judge(job, evidence);
-  const { status } = verdict.outcome;
-  const unmet = status === "failed" ? [] : (reviewed ?? (await findUnmet(evidence, status === "succeeded")));
+  const { unmet } = await reviewOf(evidence, verdict.outcome, reviewed);
   const outcome = unmet.length > 0 ? failure("expectation", unmet.join("\n")) : verdict.outcome;
   const usd = evidence.prompted ? (evidence.usd ?? Math.max(job.limits.usd, usdSoFar)) : 0;
   await recordSession(context, evidence, {

@@ -14,6 +14,12 @@ export function expectedFiles({ job, values }: RunContext): string[] {
   return job.expect.files.map((file) => fillPath(file, values));
 }
 
+export interface Review {
+  unmet: string[];
+  /** The check gave no verdict, so no other answer would fare better. */
+  isCheckBroken?: boolean;
+}
+
 /** Notes how things stand before the agent starts, and returns the check of `expect` to make on each answer. */
 export function watchExpectations(context: RunContext, prompt: string, inputs: AgentInput[]) {
   const { job, project, folders, values } = context;
@@ -29,7 +35,7 @@ export function watchExpectations(context: RunContext, prompt: string, inputs: A
     return [prompt, ...job.context.map((file) => readText(project.root, file)), ...given];
   }
 
-  return async function findUnmet(evidence: Evidence, hasResult: boolean): Promise<string[]> {
+  return async function findUnmet(evidence: Evidence, hasResult: boolean): Promise<Review> {
     const unwrittenFiles = [...before].flatMap(([file, then]) =>
       [undefined, then].includes(changedAt(file)) ? file : [],
     );
@@ -37,11 +43,10 @@ export function watchExpectations(context: RunContext, prompt: string, inputs: A
       sources: job.expect.figures ? await readSources() : [],
       unwrittenFiles,
     });
-    if (unmet.length > 0 || !job.expect.run || (!hasResult && job.expect.schema)) return unmet;
+    if (unmet.length > 0 || !job.expect.run || (!hasResult && job.expect.schema)) return { unmet };
     await writeFile(values.result, redact(evidence.answer ?? ""));
     const checked = await runStep(job.expect.run, context);
-    return checked.exitCode === 0 && !checked.problem
-      ? []
-      : [redact(describeStepFailure(job.expect.run, checked))];
+    if (checked.exitCode === 0) return { unmet: [] };
+    return { unmet: [describeStepFailure(job.expect.run, checked)], isCheckBroken: Boolean(checked.problem) };
   };
 }

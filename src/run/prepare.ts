@@ -3,6 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { findItem } from "../config/job.ts";
 import { missingSecrets } from "../config/missing-secrets.ts";
+import { fillPath, fillRequired } from "../config/placeholders.ts";
 import { failure, type Outcome } from "../outcome.ts";
 import { describeStepFailure, runStep } from "../process/step.ts";
 import { redactBytes } from "../redaction.ts";
@@ -10,11 +11,13 @@ import { transact } from "../store/db.ts";
 import { replaceFiles } from "../store/files.ts";
 import { latestRun, reachesOut } from "../store/runs.ts";
 import { type RunContext, save } from "./context.ts";
+import { readFolder } from "./folder-files.ts";
 
 /** Runs the `prepare` steps. Returns an outcome if the run ends here, at no cost. */
 export async function prepare(context: RunContext): Promise<Outcome | undefined> {
   const missing = secretsMissingFor(context);
   if (missing.length > 0) return failure("prepare", missing.join(" "));
+  checkDestinations(context);
   if (context.job.prepare.length === 0) return undefined;
 
   const outputs: Buffer[] = [];
@@ -33,6 +36,8 @@ export async function prepare(context: RunContext): Promise<Outcome | undefined>
     outputs.push(stdout);
     if (step.skip_unchanged) watched.push(stdout);
   }
+  // Throws if the steps have left more than can be kept with a result.
+  await readFolder(context.folders.out);
 
   const hash = watched.length > 0 ? createHash("sha256").update(Buffer.concat(watched)).digest("hex") : null;
   const content = redactBytes(Buffer.concat(outputs));
@@ -60,6 +65,14 @@ function secretsMissingFor({ project, job, run }: RunContext): string[] {
     { mcp, prepare, expect, render, deliver, channels },
     { name: job.name, items: item && [item] },
   );
+}
+
+/** Throws, before any spend, if the item lacks a value that a path or a recipient needs. */
+function checkDestinations({ job, run, values }: RunContext): void {
+  for (const step of reachesOut(run.mode) ? job.deliver : []) {
+    if ("file" in step) fillPath(step.file, values);
+    if ("channel" in step) for (const recipient of step.to) fillRequired(recipient, values);
+  }
 }
 
 /** A preview or a rehearsal is there to be looked at, so it is never skipped as unchanged. */

@@ -138,6 +138,26 @@ describe("prepare", () => {
     expect(project.model.requests.map(({ text }) => text)).toEqual([expect.stringContaining("two findings")]);
   });
 
+  test.each([
+    [
+      "too many files",
+      { prepare: { run: ["sh", "-c", "seq 1001 | xargs touch"], cwd: "{{out}}" } },
+      "at most",
+    ],
+    [
+      "an item with no value for a path",
+      { deliver: { file: "{{item.team}}/{{item.name}}.md" } },
+      "empty for x",
+    ],
+  ])("fails before any spend on %s", async (_, job, message) => {
+    const files = { "l.csv": "name,team\nx,\n" };
+    const project = await scenario({ jobs: { a: { for_each: "l.csv", ...job } }, files });
+    expect([await project.json("run", "a"), project.model.requests.length]).toMatchObject([
+      { reason: "prepare", message: expect.stringContaining(message) },
+      0,
+    ]);
+  });
+
   test("a secret that delivery will need is missed before any spend", async () => {
     const project = await scenario({
       jobs: { a: { deliver: { run: ["true"], env: { TOKEN: { env: "GH_TOKEN" } } } } },
@@ -163,6 +183,11 @@ describe("expect", () => {
     expect(await project.json("run", "a")).toMatchObject({ status: "succeeded", turns: 2 });
     expect(project.model.requests[1].text).toContain("Give the total.");
     expect(project.read("out.md")).toBe("The total is fine.\n");
+  });
+
+  test("no repair is paid for when the check itself cannot run", async () => {
+    const project = await scenario({ jobs: { a: job } });
+    expect(await project.json("run", "a")).toMatchObject({ reason: "expectation", turns: 1 });
   });
 
   test("a check that still fails outweighs the model, whose text is kept but not delivered", async () => {
