@@ -1,8 +1,10 @@
+import type { Project } from "../config/project.ts";
 import { formatUsd, toUsd } from "../money.ts";
 import type { Status } from "../outcome.ts";
 import type { Db } from "../store/db.ts";
-import { hasUnfinishedRuns, type Run, runsOfEvent } from "../store/runs.ts";
+import { failingItems, hasUnfinishedRuns, type Run, runsOfEvent } from "../store/runs.ts";
 import { addSignal, type Signal } from "../store/signals.ts";
+import { breaker } from "./breaker.ts";
 import { sum } from "./budgets.ts";
 
 const SUMMARY_WORDS: [Status, string][] = [
@@ -18,16 +20,31 @@ export function runLabel({ job, item }: Pick<Run, "job" | "item">): string {
 }
 
 /** Signals what a person should know of a run that has ended. A batch is spoken of once, when its last run ends. */
-export async function announceEnding(db: Db, run: Run): Promise<void> {
-  const signals = failureSignals(run);
+export async function announceEnding(db: Db, project: Project, run: Run): Promise<void> {
+  const signals = (await isToldByBreaker(db, run)) ? [] : failureSignals(run);
   if (!(await hasUnfinishedRuns(db, run.event))) {
     const batch = await runsOfEvent(db, run.event);
     signals.push(...(batch.length > 1 ? batchSignals(run, batch) : loneSignals(run)));
-    if (batch.every(({ status }) => status === "succeeded" || status === "skipped")) {
+    if (batch.some(isGood) && !(await hasFailingItem(db, project, run.job))) {
       signals.push({ kind: "recovery", subject: `job:${run.job}` });
     }
   }
   for (const signal of signals) await addSignal(db, signal);
+}
+
+function isGood({ status }: Run): boolean {
+  return status === "succeeded" || status === "skipped";
+}
+
+/** Of a run that met a failing account and changed nothing, there is no more to say. */
+async function isToldByBreaker(db: Db, { reason, may_write }: Run): Promise<boolean> {
+  return (reason === "auth" || reason === "quota") && !may_write && (await breaker.read(db)) !== undefined;
+}
+
+/** Items also run one by one, by hand or `after` another job, so one good run does not speak for all. */
+async function hasFailingItem(db: Db, project: Project, name: string): Promise<boolean> {
+  const items = project.jobs.get(name)?.items?.map((item) => item.name) ?? [""];
+  return (await failingItems(db, name)).some((item) => items.includes(item));
 }
 
 function about({ id, job, item, exit_code, cost }: Run) {
@@ -35,9 +52,7 @@ function about({ id, job, item, exit_code, cost }: Run) {
 }
 
 function failureSignals(run: Run): Signal[] {
-  // The breaker has spoken, and of a run that changed nothing there is no more to say.
-  const isCovered = (run.reason === "auth" || run.reason === "quota") && !run.may_write;
-  if (!run.reason || isCovered) return [];
+  if (!run.reason) return [];
   const title = `${runLabel(run)} failed: ${run.reason}`;
   return [
     {
@@ -98,10 +113,13 @@ function batchSignals(last: Run, batch: Run[]): Signal[] {
   const summary = {
     job: last.job,
     subject: `batch:${last.job}`,
-    cause: counts,
+    // The same counts again are no news, unless there is more to approve.
+    cause: awaitsApproval ? last.event : counts,
     title: `${last.job}: ${counts}`,
     detail: lines.join("\n"),
     command: `runleash runs ${last.job}`,
   };
-  return [{ ...summary, kind: "notice" }];
+  const isSuccess = batch.every(isGood) && having("succeeded").length > 0;
+  const notice: Signal = { ...summary, kind: "notice" };
+  return isSuccess ? [notice, { ...summary, kind: "success" }] : [notice];
 }

@@ -27,7 +27,8 @@ export function concludeAttempt(
     const pin = stored.locked_folder && stored.stage !== "agent" ? { node: stored.ran_on } : {};
     // A reservation that still stands means that the cost never became known.
     const run = (await settleRun(db, stored, stored.prompted ? stored.reserved : 0, pin, now)) ?? stored;
-    await noteAccountState(db, run, outcome, now);
+    // A command's shell may lack a credential that the daemon has, which says nothing of the account.
+    if (mayRetry || run.prompted) await noteAccountState(db, run, outcome, now);
     const job = project.jobs.get(run.job);
     if (job && run.prompted && !isRehearsal(run.mode))
       await warnOfBudgets(db, project.settings, job, run.item, now);
@@ -57,7 +58,7 @@ export function finishRun(
     if (finished.finished_at) await addToCounter(db, "runs", run.job, outcome.status);
     if (outcome.status === "succeeded") await recordSuccess(db, run.job, now);
     if (outcome.status === "succeeded") await startFollowers(db, project, finished);
-    await announceEnding(db, finished);
+    await announceEnding(db, project, finished);
     return finished;
   });
 }

@@ -1,4 +1,3 @@
-import type { Db } from "../store/db.ts";
 import { updateLane } from "../store/lanes.ts";
 import type { Run } from "../store/runs.ts";
 import { type Conditions, findHold, type Held } from "./holds.ts";
@@ -15,11 +14,15 @@ interface Judgement {
 export async function judgeLane(head: Run, route: Route, conditions: Conditions): Promise<Judgement> {
   if (route.to === "elsewhere") return { standing: holdOn(head), why: route.why };
   const held = route.to === "nowhere" ? route.held : await findHold(head, conditions);
-  return { standing: await markLane(conditions.db, head, held), why: held?.message };
+  return { standing: await markLane(head, held, conditions), why: held?.message };
 }
 
 /** Gives the whole lane its head's state, and returns the hold that then stands. */
-async function markLane(db: Db, head: Run, held: Held | undefined): Promise<Held | undefined> {
+async function markLane(
+  head: Run,
+  held: Held | undefined,
+  { db, now }: Conditions,
+): Promise<Held | undefined> {
   if (held) {
     const changes = { status: "held" as const, ...held };
     if (head.status === "held" && head.message !== held.message) await updateLane(db, head, "held", changes);
@@ -28,8 +31,10 @@ async function markLane(db: Db, head: Run, held: Held | undefined): Promise<Held
   }
   // A rate lets a backlog through a run at a time: that is one long hold, not a new one for each run.
   if (head.hold === "rate") return holdOn(head);
-  if (head.status === "held")
-    await updateLane(db, head, "held", { status: "queued", hold: null, message: null });
+  if (head.status !== "held") return undefined;
+  // The wait for a worker, which may become overdue, counts from here.
+  const released = head.hold === "reserved" ? {} : { not_before: Math.max(head.not_before, now) };
+  await updateLane(db, head, "held", { ...released, status: "queued", hold: null, message: null });
   return undefined;
 }
 

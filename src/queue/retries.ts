@@ -16,5 +16,6 @@ export function planRetry(run: Run, outcome: Outcome, now: number): RunChanges |
   if (!transient || run.retries >= MOST_RETRIES[run.stage]) return undefined;
   const retries = run.retries + 1;
   const wait = reason === "crash" ? 0 : backoff(retries, 30 * SECOND, HOUR);
-  return { status: "queued", reason, message, retries, not_before: Math.max(now + wait, retryAt) };
+  const asked = Math.min(retryAt, now + HOUR);
+  return { status: "queued", reason, message, retries, not_before: Math.max(now + wait, asked) };
 }

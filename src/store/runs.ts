@@ -126,3 +126,18 @@ export function standingFailures(db: Db, job: string): Promise<Run[]> {
     .orderBy("seq")
     .execute();
 }
+
+/** The items whose last failure no later run has made good. A skipped run delivers no stranded result. */
+export async function failingItems(db: Db, job: string): Promise<string[]> {
+  const { rows } = await sql<{ item: string }>`
+    select item from runs as failed
+    where pruned = 0 and seq in (
+      select max(seq) from runs where job = ${job} and status = 'failed' and mode in ('real', 'demo') group by item
+    ) and not exists (
+      select 1 from runs as later
+      where later.job = failed.job and later.item = failed.item and later.seq > failed.seq
+        and later.status in ('succeeded', 'skipped') and later.mode in ('real', 'demo')
+        and (later.status = 'succeeded' or failed.stage = 'agent')
+    )`.execute(db);
+  return rows.map(({ item }) => item);
+}

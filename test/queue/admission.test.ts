@@ -176,3 +176,15 @@ test("a run that stays queued for two hours raises an alert", async () => {
     { title: "a is overdue: a run has been queued for 2h" },
   ]);
 });
+
+test("the time that a run was held does not make it overdue", async () => {
+  const queue = await testQueue({ jobs: { a: {} } });
+  await queue.add("a", 2);
+  await pause(queue.runtime);
+  await queue.admit();
+  queue.now += 2 * HOUR;
+  await resume(queue.runtime);
+  expect(await queue.admit()).toHaveLength(1);
+  await reportStuckRuns(queue.runtime.db, queue.runtime.project, queue.now);
+  expect(await queue.signals("problem")).toEqual([]);
+});

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { approveRuns, rejectRuns, retryRuns } from "../../src/operations/control.ts";
 import { resume } from "../../src/operations/pause.ts";
 import { failure } from "../../src/outcome.ts";
+import { concludeAttempt } from "../../src/queue/conclude.ts";
 import { interruption } from "../../src/queue/recovery.ts";
 import { readFiles, replaceFiles } from "../../src/store/files.ts";
 import { HOUR, MINUTE } from "../../src/time.ts";
@@ -64,6 +65,17 @@ describe("the breaker", () => {
     await queue.end(b);
     expect(await queue.admit()).toEqual([]);
   });
+
+  test("a shell that lacks the daemon's key fails its own run, and holds no other", async () => {
+    const queue = await testQueue({ jobs: { a: {}, b: {} } });
+    const { db, project } = queue.runtime;
+    await queue.add("a");
+    const [run] = await queue.admit();
+    await concludeAttempt(db, project, run, failure("auth", "No key."), { mayRetry: false, now: queue.now });
+    expect(await queue.signals("problem")).toMatchObject([{ subject: "job:a", cause: "auth" }]);
+    await queue.add("b");
+    expect(await queue.drain()).toBe(1);
+  });
 });
 
 describe.each([
@@ -86,6 +98,40 @@ describe.each([
       status: "failed",
       reason: outcome.reason,
     });
+  });
+});
+
+test("a receiver cannot put a delivery off for more than an hour", async () => {
+  const queue = await testQueue({ jobs: { a: {} } });
+  await queue.add("a");
+  const busy = failure("delivery", "Busy.", { transient: true, retryAt: queue.now + 1000 * HOUR });
+  await queue.drain(() => busy, { stage: "deliver" });
+  queue.now += HOUR;
+  expect(await queue.drain()).toBe(1);
+});
+
+describe("a job has not recovered", () => {
+  test("when another item succeeds, but has once the failing item is off its list", async () => {
+    const queue = await testQueue({ jobs: { a: { for_each: "l.yaml" } }, files: { "l.yaml": ["x", "y"] } });
+    const run = (item, outcome) =>
+      queue.add("a", 1, { items: [item] }).then(() => queue.drain(() => outcome));
+    await run("x", failure("empty", ""));
+    await run("y", SUCCEEDED);
+    expect(await queue.signals("recovery")).toEqual([]);
+    queue.runtime.project.jobs.get("a").items.shift();
+    await run("y", SUCCEEDED);
+    expect(await queue.signals("recovery")).toHaveLength(1);
+  });
+
+  test.each([
+    ["deliver", 0],
+    ["agent", 1],
+  ])("by skipping, if a result is undelivered: a failure at %s", async (stage, recoveries) => {
+    const queue = await testQueue({ jobs: { a: {} } });
+    await queue.add("a", 2);
+    await queue.end((await queue.admit())[0], failure("crash", ""), { stage });
+    await queue.drain(() => ({ status: "skipped", message: "Nothing to do." }));
+    expect(await queue.signals("recovery")).toHaveLength(recoveries);
   });
 });
 
@@ -113,12 +159,20 @@ describe("a batch", () => {
         detail: expect.stringContaining("c3: failed (prepare)\nc7: skipped"),
       },
     ]);
-    expect(await queue.signals("recovery")).toEqual([]);
+    expect([await queue.signals("recovery"), await queue.signals("success")]).toEqual([[], []]);
 
     expect(await retryRuns(queue.runtime, { job: "a" })).toHaveLength(1);
     queue.now = Date.now() + 1;
     await queue.drain();
     expect(await queue.signals("recovery")).toEqual([{ kind: "recovery", subject: "job:a" }]);
+    expect(await queue.signals("success")).toMatchObject([{ title: "a: 29 sent, 1 skipped" }]);
+  });
+
+  test("that awaits approval is news even if the last one did too", async () => {
+    const queue = await testQueue({ jobs: { a: { for_each: "l.yaml" } }, files: { "l.yaml": ["x", "y"] } });
+    await queue.add("a", 2);
+    await queue.drain(() => ({ status: "awaiting_approval" }), { stage: "render" });
+    expect(new Set((await queue.signals("notice")).map(({ cause }) => cause)).size).toBe(2);
   });
 
   test("asks for approval once, and a rejected result is not delivered by a retry", async () => {
