@@ -28,7 +28,7 @@ export interface Project {
 export type ProjectBase = Omit<Project, "jobs" | "broken">;
 
 export function loadProjectBase(folder: string, environment = process.env): ProjectBase {
-  const settingsFile = ["runleash.yaml", "runleash.yml"].find((file) => existsSync(join(folder, file)));
+  const settingsFile = findSettingsFile(folder);
   if (!settingsFile && !existsSync(join(folder, "jobs"))) {
     throw new UsageError(
       `${resolve(folder)} has no runleash.yaml and no jobs/ folder. Make a project with \`runleash init\`, or point to one with -C DIR.`,
@@ -79,6 +79,10 @@ export function requireJob({ jobs, broken }: Project, name: string): Job {
     broken.get(name) ??
     new UsageError(`There is no job "${name}". ${suggest(name, [...jobs.keys(), ...broken.keys()])}`)
   );
+}
+
+export function findSettingsFile(folder: string): string | undefined {
+  return ["runleash.yaml", "runleash.yml"].find((file) => existsSync(join(folder, file)));
 }
 
 function readSettings(yaml: YamlFile): Settings {

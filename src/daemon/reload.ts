@@ -1,8 +1,9 @@
 import { statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { checkChain } from "../config/chain-checks.ts";
-import { loadProject, type Project } from "../config/project.ts";
+import { findSettingsFile, loadProject, type Project } from "../config/project.ts";
+import { readText } from "../config/read-file.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { startLoop } from "../loop.ts";
 import type { Runtime, Service } from "../runtime.ts";
@@ -27,9 +28,12 @@ export function startReloader(
     if (asked === answered && itemLists === itemListsStamp(runtime.project)) return;
     const answering = asked;
     let problem: string | undefined;
+    // Taken before anything is awaited, so that a save during this reload brings another.
+    itemLists = itemListsStamp(runtime.project);
     try {
       const { project, needRestart } = reloadProject(runtime.project);
       runtime.project = project;
+      itemLists = itemListsStamp(project);
       if (needRestart.length > 0)
         log.warn(`The change to ${needRestart.join(" and ")} takes effect at the next start.`);
       await restartTriggers();
@@ -38,7 +42,6 @@ export function startReloader(
     }
     await reportConfigProblems(db, runtime.project, problem);
     answered = answering;
-    itemLists = itemListsStamp(runtime.project);
     log.info(`${problem ? "reload failed" : "reloaded"}: ${countJobs(runtime.project)}`);
     nudges.emit("signalled");
     nudges.emit("queued");
@@ -61,9 +64,10 @@ export function countJobs({ jobs, broken }: Project): string {
 /** Reads the project again. A job whose file is now broken stays as it was; throws if runleash.yaml is broken. */
 function reloadProject(old: Project): { project: Project; needRestart: string[] } {
   const fresh = loadProject(old.root, old.secrets.processEnvironment);
-  const isEmpty = statSync(join(old.root, "runleash.yaml"), { throwIfNoEntry: false })?.size === 0;
-  if (isEmpty && !isDeepStrictEqual(old.settings, fresh.settings)) {
-    throw new UsageError("runleash.yaml is empty, as if it were caught halfway through a save.");
+  if (!hasSettings(old.root) && !isDeepStrictEqual(old.settings, fresh.settings)) {
+    throw new UsageError(
+      "runleash.yaml is empty or gone, as if it were caught halfway through a save. To go back to the defaults, restart.",
+    );
   }
   const jobs = new Map([...[...old.jobs].filter(([name]) => fresh.broken.has(name)), ...fresh.jobs]);
   // Old and new files were never checked together: an old trusted job must not come to follow a new webhook.
@@ -80,6 +84,11 @@ function reloadProject(old: Project): { project: Project; needRestart: string[] 
     },
     needRestart: FIXED_AT_START.filter((key) => !isDeepStrictEqual(old.settings[key], fresh.settings[key])),
   };
+}
+
+function hasSettings(root: string): boolean {
+  const file = findSettingsFile(root);
+  return file !== undefined && readText(root, file).trim() !== "";
 }
 
 /** One alert for each broken file, and a notice once it is mended. */
@@ -105,8 +114,12 @@ export async function reportConfigProblems(db: Db, project: Project, settingsErr
   );
 }
 
-/** Changes whenever a `for_each` list is saved. */
-function itemListsStamp({ root, jobs }: Project): string {
-  const lists = new Set([...jobs.values()].flatMap((job) => job.for_each ?? []));
+/** Changes whenever a `for_each` list is saved, even one whose error keeps its job from loading. */
+function itemListsStamp({ root, jobs, broken }: Project): string {
+  const atFault = [...broken.values()].flatMap(({ problems }) => problems.map(({ file }) => file));
+  const lists = new Set([
+    ...[...jobs.values()].flatMap((job) => job.for_each ?? []),
+    ...atFault.filter((file) => !file.startsWith("jobs/")),
+  ]);
   return [...lists].map((list) => statSync(resolve(root, list), { throwIfNoEntry: false })?.ctimeMs).join();
 }

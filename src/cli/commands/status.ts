@@ -70,12 +70,15 @@ function activityOf(job: StatusReport["jobs"][number]): string {
 }
 
 function troublesOf({ account, holds, broken, incidents, dead_channels }: StatusReport): string[] {
-  const isToldAbove = (subject: string) =>
-    /^(account|budget|held|config|channel)(:|$)/.test(subject) && subject !== "config";
+  const isToldAbove = (subject: string) => /^(account|budget|held:|config:|channel:)/.test(subject);
+  const unread = incidents.filter(
+    ({ subject }) => subject.startsWith("config:") && !broken.some(({ job }) => subject === `config:${job}`),
+  );
   return [
     ...(account ? [`All jobs are held (${account.reason}): ${account.message}`] : []),
     ...holds.filter(({ hold }) => hold !== "account").map(({ job, message }) => `${job} is held: ${message}`),
     ...broken.map(({ message }) => message),
+    ...unread.map(({ title }) => `${title}. The file has been mended since: reload the daemon.`),
     ...dead_channels.map(
       ({ channel, undelivered, since, error }) =>
         `Channel ${channel} has ${undelivered} undelivered since ${localTime(since)}: ${error}`,
