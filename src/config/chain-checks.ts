@@ -14,6 +14,15 @@ export function checkChain(job: Job, jobs: ReadonlyMap<string, Job>, allNames: s
         },
       ];
     }
+    if (
+      parent &&
+      job.for_each &&
+      !parent.for_each &&
+      [...jobsBefore(parent, jobs)].some(({ items }) => items)
+    ) {
+      const message = `"${name}" runs once for each item of an earlier job, and every item here would get every one of those results. Give "${name}" the same for_each.`;
+      return [{ path: ["on", "after"], message }];
+    }
     if (parent) return [];
     const message = allNames.includes(name)
       ? `the job "${name}" has an error; fix it first`

@@ -5,7 +5,7 @@ import { ConfigError, type Problem } from "./problems.ts";
 import { readUserFile } from "./read-file.ts";
 import { YamlFile } from "./yaml-file.ts";
 
-const MOST_ITEMS = 10_000;
+const MOST_ITEMS = 1000;
 
 interface Entry {
   line: number;

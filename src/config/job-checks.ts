@@ -31,7 +31,7 @@ function checkBudgets(job: Job, settings: Settings): Complaint[] {
     for (const period of ["day", "month"] as const) {
       const limit = budget[period];
       if (limit === undefined || job.limits.usd <= limit) continue;
-      const message = `a run may cost ${formatUsd(job.limits.usd)}, more than ${whose} budget of ${formatUsd(limit)} a ${period}, so it could never start. Lower limits.usd or raise the budget.`;
+      const message = `a run may cost ${formatUsd(job.limits.usd)}, more than ${whose} budget of ${formatUsd(limit)} a ${period}, so it could never start. Lower limits.usd or raise the budget. A job's is half of the project's unless it sets one.`;
       return [{ path: ["limits", "usd"], message }];
     }
   }

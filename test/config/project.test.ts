@@ -47,7 +47,7 @@ describe("an error gives file, line, what was found and the way out", () => {
     ["limit: { turns: 3 }", 'jobs/a.yaml:2: unknown key "limit". Did you mean "limits"?'],
     ["limits:\n  usd: 1\n  Turns: 3", 'jobs/a.yaml:4: limits: unknown key "Turns". Did you mean "turns"?'],
     ["tools:\n  - Read\n  - grep", 'jobs/a.yaml:4: tools: unknown tool "grep". Did you mean "Grep"?'],
-    ["tools: [Agent]", 'unknown tool "Agent"'],
+    ["tools: [Agent]", "Agent is never"],
     ["limits: { turns: 0 }", "jobs/a.yaml:2: limits.turns: must be above 0, found 0"],
     ["limits: { usd: 0 }", "there is no unlimited"],
     ["limits: { usd: .inf }", "limits.usd: expected a number"],
@@ -102,6 +102,17 @@ test("a job that a webhook feeds, even through other jobs, cannot be trusted", (
   expect(project.broken.get("last").message).toContain('a webhook feeds this job through "hook"');
 });
 
+test("one item's result cannot reach the other items through a job without the list", () => {
+  const jobs = {
+    first: { for_each: "l.yaml" },
+    middle: { on: { after: "first" } },
+    last: { on: { after: "middle" }, for_each: "l.yaml" },
+  };
+  const project = loadProject(projectFolder({ jobs, files: { "l.yaml": ["x", "y"] } }), {});
+  expect([...project.broken.keys()]).toEqual(["last"]);
+  expect(project.broken.get("last").message).toContain('Give "middle" the same for_each');
+});
+
 describe("for_each", () => {
   const itemsOf = (file, content) => load(`${PROMPT}for_each: ${file}`, { files: { [file]: content } });
   const items = [
@@ -130,7 +141,7 @@ describe("for_each", () => {
   test.each([
     ["name,fee\nacme,5\nTotal,5\n", "list.csv:3: this looks like a spreadsheet's total"],
     ["```\nname\nacme\n```\n", 'list.csv:4: "```" is no name'],
-    ["name,city\nAcme, Inc.,Lyon\n", 'list.csv:2: "Lyon" is under no header'],
+    ["name,city\nAcme, Inc.,Lyon\n", "list.csv: line 2 has more cells than the header"],
   ])("does not take %j for a list of clients", (content, message) => {
     expect(itemsOf("list.csv", content).error).toContain(message);
   });
