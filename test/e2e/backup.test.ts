@@ -23,7 +23,7 @@ test("a backup taken under a running daemon restores history, spend, pauses, wai
   await daemon.kill();
 
   await execa({ cwd: project.folder, shell: true })(
-    "mv .runleash old-state && install -D -m 600 backup.db .runleash/runleash.db",
+    "mkdir -m 700 old-state && mv .runleash/runleash.db* old-state && install -m 600 backup.db .runleash/runleash.db",
   );
   await send(await project.start(), 1);
   expect(await project.json("status")).toMatchObject({ paused: true, spend: { day: { usd: 0.5 } } });
