@@ -3,7 +3,7 @@ import { startHeartbeat } from "./alerts/heartbeat.ts";
 import { startAlerts } from "./alerts/service.ts";
 import type { Project } from "./config/project.ts";
 import { healthCheck, needsRestart } from "./daemon/health.ts";
-import { countJobs, reportConfigProblems, startReloader } from "./daemon/reload.ts";
+import { countJobs, reportProject, startReloader } from "./daemon/reload.ts";
 import { applyRetention } from "./daemon/retention.ts";
 import { Services } from "./daemon/services.ts";
 import { Triggers } from "./daemon/triggers.ts";
@@ -55,7 +55,7 @@ async function wire(project: Project, log: Log, options: DaemonOptions, services
   const url = databaseUrl(project);
   const node = url ? await (await import("./cluster/node.ts")).startNode(runtime, url, services) : undefined;
   const member = node?.member ?? services.add(loneMember(runtime));
-  await reportConfigProblems(db, project);
+  await reportProject(db, project);
   services.add(await startAlerts(runtime));
   const worker = services.add(
     startWorker(runtime, member, (runtime, run, signal) => executeRun(runtime, run, signal, options), {

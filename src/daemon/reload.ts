@@ -8,6 +8,7 @@ import { messageOf, UsageError } from "../errors.ts";
 import { startLoop } from "../loop.ts";
 import type { Runtime, Service } from "../runtime.ts";
 import type { Db } from "../store/db.ts";
+import { loadedJobs } from "../store/loaded-jobs.ts";
 import { nodeOf } from "../store/node-name.ts";
 import { reportStandingProblems } from "../store/standing-problems.ts";
 import { SECOND } from "../time.ts";
@@ -40,7 +41,7 @@ export function startReloader(
     } catch (error) {
       problem = messageOf(error);
     }
-    await reportConfigProblems(db, runtime.project, problem);
+    await reportProject(db, runtime.project, problem);
     answered = answering;
     log.info(`${problem ? "reload failed" : "reloaded"}: ${countJobs(runtime.project)}`);
     nudges.emit("signalled");
@@ -91,8 +92,10 @@ function hasSettings(root: string): boolean {
   return file !== undefined && readText(root, file).trim() !== "";
 }
 
-/** One alert for each broken file, and a notice once it is mended. */
-export async function reportConfigProblems(db: Db, project: Project, settingsError?: string): Promise<void> {
+/** Records what was read. Each broken file gets one alert, and a notice once it is mended. */
+export async function reportProject(db: Db, project: Project, settingsError?: string): Promise<void> {
+  const jobs = [...project.jobs.values()];
+  await loadedJobs.write(db, Object.fromEntries(jobs.map(({ name, fingerprint }) => [name, fingerprint])));
   const problems = [...project.broken].map(([job, { message }]) => ({
     subject: `config:${job}`,
     title: project.jobs.has(job)

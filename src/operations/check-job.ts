@@ -1,8 +1,11 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { checkAgent } from "../agent/run-agent.ts";
 import type { Job } from "../config/job.ts";
 import { missingSecrets } from "../config/missing-secrets.ts";
-import { itemValues } from "../config/placeholders.ts";
+import { itemValues, placeholdersIn } from "../config/placeholders.ts";
 import type { Project } from "../config/project.ts";
+import { stepsOf } from "../config/rights.ts";
 import { messageOf } from "../errors.ts";
 import type { Failure } from "../outcome.ts";
 import { makeFolders } from "../run/workspace.ts";
@@ -10,7 +13,7 @@ import { makeScratch, removeFolder } from "../scratch.ts";
 import type { GuardReport } from "../verdict/evidence.ts";
 
 export interface Readiness {
-  /** Unset secrets. They stop this job only. */
+  /** Unset secrets and absent scripts. They stop this job only. */
   missing: string[];
   guard?: GuardReport | undefined;
   refusal?: Pick<Failure, "reason" | "message"> | undefined;
@@ -19,7 +22,10 @@ export interface Readiness {
 /** Starts the real CLI as a run of this job would, asks it what it loaded, and ends it before any prompt. */
 export async function checkReadiness(project: Project, job: Job): Promise<Readiness> {
   const channels = job.deliver.map((step) => "channel" in step && project.settings.channels[step.channel]);
-  const missing = missingSecrets(project.secrets, { ...job, channels }, job);
+  const missing = [
+    ...missingSecrets(project.secrets, { ...job, channels }, job),
+    ...missingScripts(project, job),
+  ];
   if (missingSecrets(project.secrets, job.mcp, job).length > 0) return { missing };
   const tag = `check-${process.pid}-${job.name}`;
   const scratch = await makeScratch(tag);
@@ -35,4 +41,12 @@ export async function checkReadiness(project: Project, job: Job): Promise<Readin
   } finally {
     await removeFolder(scratch);
   }
+}
+
+/** A program with no slash is looked up on the daemon's PATH, which may not be this shell's. */
+function missingScripts({ root }: Project, job: Job): string[] {
+  return [...new Set(stepsOf(job).map(({ run: [program = ""] }) => program))]
+    .filter((program) => program.includes("/") && placeholdersIn(program).length === 0)
+    .filter((program) => !existsSync(resolve(root, program)))
+    .map((program) => `A step runs ${program}, which does not exist.`);
 }

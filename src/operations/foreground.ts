@@ -24,7 +24,9 @@ export async function runInForeground(
   work: ForegroundWork,
   options: ForegroundOptions,
 ): Promise<Run[]> {
-  const { db } = runtime;
+  const { db, log, nudges } = runtime;
+  // A run's outcome is kept until the store takes it, which would look like a hang.
+  nudges.once("unstorable", (signal) => "title" in signal && log.error(`${signal.title}: ${signal.detail}`));
   const member = await becomeMember(runtime);
   try {
     const ids = await work.queue(member.id);

@@ -8,6 +8,7 @@ import { countOpenRuns, latestEndedRuns } from "../store/history.ts";
 import { openIncidents } from "../store/incidents.ts";
 import { laneHeads } from "../store/lanes.ts";
 import { currentSpend, type Spend } from "../store/ledger.ts";
+import { loadedJobs } from "../store/loaded-jobs.ts";
 import { channelHealth } from "../store/outbox.ts";
 import { isPaused, readPauses } from "../store/pauses.ts";
 import { isDaemonRunning } from "../store/presence.ts";
@@ -20,6 +21,8 @@ export type StatusReport = Awaited<ReturnType<typeof readStatus>>;
 
 export async function readStatus(runtime: Runtime, now = Date.now()) {
   const { db, project } = runtime;
+  const daemon = isDaemonRunning(project.stateFolder);
+  const nodes = await findNodes(runtime);
   const spend = await currentSpend(db, now);
   const pauses = await readPauses(db);
   const open = await countOpenRuns(db);
@@ -54,8 +57,9 @@ export async function readStatus(runtime: Runtime, now = Date.now()) {
   );
 
   return {
-    daemon: isDaemonRunning(project.stateFolder),
-    nodes: await findNodes(runtime),
+    daemon,
+    nodes,
+    needs_reload: daemon && nodes.length === 0 ? await jobsChangedOnDisk(runtime) : [],
     paused: pauses.all,
     account: account
       ? {
@@ -71,6 +75,14 @@ export async function readStatus(runtime: Runtime, now = Date.now()) {
     incidents: await openIncidents(db),
     dead_channels: await channelHealth(db),
   };
+}
+
+/** Added, changed or removed since the daemon read them. A broken file is told of as that. */
+async function jobsChangedOnDisk({ db, project: { jobs, broken } }: Runtime): Promise<string[]> {
+  const loaded = new Map(Object.entries((await loadedJobs.read(db)) ?? {}));
+  return [...new Set([...jobs.keys(), ...loaded.keys()])].filter(
+    (name) => !broken.has(name) && loaded.get(name) !== jobs.get(name)?.fingerprint,
+  );
 }
 
 export function triggersOf({ on }: Job): string[] {

@@ -1,12 +1,11 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { takeInNews } from "../../src/alerts/intake.ts";
 import { loadProject } from "../../src/config/project.ts";
 import { startReloader } from "../../src/daemon/reload.ts";
 import { SECOND } from "../../src/time.ts";
-import { runleash } from "../support/cli.ts";
-import { testRuntime, writeFiles } from "../support/project.ts";
+import { runleash, startDaemon } from "../support/cli.ts";
+import { projectFolder, testRuntime, writeFiles } from "../support/project.ts";
 
 function reloaderOf(runtime, restartTriggers = async () => {}) {
   const reloader = startReloader(runtime, restartTriggers);
@@ -42,12 +41,14 @@ test("a list is picked up when it is mended, and when it is saved during a reloa
   });
 });
 
-test("status shows a job whose file is mended, until the daemon has read it", async () => {
-  const runtime = await testRuntime();
-  const { root } = runtime.project;
-  writeFiles(root, { "jobs/a.yaml": "" });
-  await reloaderOf(runtime).reload();
-  await takeInNews(runtime);
-  writeFiles(root, { "jobs/a.yaml": { prompt: "prompts/task.md" } });
-  expect((await runleash(root, ["status"])).stdout).toMatch(/a is not running.*mended since/);
+test("status names the jobs that were added, changed or removed since the daemon read them", async () => {
+  const folder = projectFolder({ jobs: { changed: {}, removed: {}, same: {} } });
+  const daemon = await startDaemon(folder);
+  const job = { prompt: "prompts/task.md", approve: true };
+  writeFiles(folder, { "jobs/added.yaml": job, "jobs/changed.yaml": job });
+  rmSync(join(folder, "jobs/removed.yaml"));
+  const unread = async () => (await runleash(folder, ["status"])).stdout.match(/(?<=last change to )\w+/g);
+  expect(await unread()).toEqual(["added", "changed", "removed"]);
+  await daemon.reload();
+  expect(await unread()).toBeNull();
 });

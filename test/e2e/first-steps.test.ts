@@ -51,6 +51,7 @@ test("check shows next runs, rights, worst case and who pays, and asks the model
     on: { cron: { schedule: "0 7 * * 1", timezone: "Europe/Paris" } },
     for_each: "l.yaml",
     limits: { usd: 0.5 },
+    deliver: ["./typo.sh"],
   };
   const project = await scenario({ jobs: { weekly: job }, files: { "l.yaml": ["a", "b", "c"] } });
   const { stdout, exitCode } = await project.cli("check");
@@ -58,6 +59,7 @@ test("check shows next runs, rights, worst case and who pays, and asks the model
   expect(stdout).toMatch(
     /next +Mon \d+ \w+ 07:00[\s\S]*Read, Grep, Glob[\s\S]*\$1\.50 a day, \$7\.50 a month[\s\S]*verified[\s\S]*paid by .*key/i,
   );
+  expect(stdout).toMatch(/not ready +A step runs .\/typo.sh, which does not exist/);
   expect(project.model.requests).toEqual([]);
 });
 

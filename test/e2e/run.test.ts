@@ -18,13 +18,14 @@ test("the result goes to stdout, and the run to the history, the journal and the
       },
       { text: "Fine \u001b[2J.", usage: costing(0.25) },
     ],
-    jobs: { a: {} },
+    jobs: { a: {}, b: { on: { after: "a" } } },
     env: { TMPDIR },
   });
   const { stdout, stderr, exitCode } = await project.cli("run", "a");
   expect([exitCode, stdout]).toEqual([0, "Fine \ufffd[2J."]);
   expect(stderr).toContain("a succeeded, 2 turns, $0.25");
-  const [run] = await project.json("runs");
+  expect(stderr).toContain("since no daemon is running: b.");
+  const [run] = await project.json("runs", "a");
   expect(run).toMatchObject({
     job: "a",
     item: null,

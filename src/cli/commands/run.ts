@@ -2,9 +2,11 @@ import { createReadStream } from "node:fs";
 import { extname } from "node:path";
 import { messageOf, UsageError } from "../../errors.ts";
 import { commandLog } from "../../log.ts";
+import { isAnyDaemonRunning } from "../../operations/cluster.ts";
 import { runNow } from "../../operations/run-now.ts";
 import { describeRun } from "../../operations/runs.ts";
 import { withRuntime } from "../../operations/session.ts";
+import { followersOf } from "../../queue/followers.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { reportEndings, withProgress } from "../foreground.ts";
 import { type Options, print, printAside, printJson, styled } from "../output.ts";
@@ -42,6 +44,11 @@ export async function run(options: RunOptions, job: string): Promise<void> {
       print((rendered ?? result ?? "").trimEnd());
     }
     reportEndings(runs);
+    const followers = followersOf(runtime.project, job).map(({ name }) => name);
+    const hasQueued =
+      mode === "real" && followers.length > 0 && runs.some(({ status }) => status === "succeeded");
+    if (hasQueued && !(await isAnyDaemonRunning(runtime)))
+      printAside(`Queued until \`runleash start\`, since no daemon is running: ${followers.join(", ")}.`);
     const withFiles = runs.find(({ files }) => files.length > 0);
     if (withFiles && !json)
       printAside(styled("dim", `To look at a run's files: runleash show ${withFiles.id} --save FOLDER`));

@@ -69,16 +69,16 @@ function activityOf(job: StatusReport["jobs"][number]): string {
   return [...(job.paused ? ["paused"] : []), ...counts].join(", ") || "idle";
 }
 
-function troublesOf({ account, holds, broken, incidents, dead_channels }: StatusReport): string[] {
+function troublesOf(report: StatusReport): string[] {
+  const { account, holds, broken, needs_reload, incidents, dead_channels } = report;
   const isToldAbove = (subject: string) => /^(account|budget|held:|config:|channel:)/.test(subject);
-  const unread = incidents.filter(
-    ({ subject }) => subject.startsWith("config:") && !broken.some(({ job }) => subject === `config:${job}`),
-  );
   return [
     ...(account ? [`All jobs are held (${account.reason}): ${account.message}`] : []),
     ...holds.filter(({ hold }) => hold !== "account").map(({ job, message }) => `${job} is held: ${message}`),
     ...broken.map(({ message }) => message),
-    ...unread.map(({ title }) => `${title}. The file has been mended since: reload the daemon.`),
+    ...needs_reload.map(
+      (job) => `The daemon has not read the last change to ${job}. Reload it, with SIGHUP.`,
+    ),
     ...dead_channels.map(
       ({ channel, undelivered, since, error }) =>
         `Channel ${channel} has ${undelivered} undelivered since ${localTime(since)}: ${error}`,
