@@ -15,7 +15,7 @@ const LOAD_SCRIPT = fileURLToPath(new URL("webhooks.lua", import.meta.url));
 const SECRET = "a-secret-for-the-benchmark";
 const ROUNDS = 3;
 const SECONDS = 3;
-const MOST_REQUESTS = 200_000;
+const MOST_REQUESTS = 300_000;
 
 const SCENARIOS = [
   { measure: "Signed 7 KB webhooks per second", key: SECRET, target: 3 },
@@ -102,17 +102,19 @@ async function rateOfRunleash(folder, signed) {
   return rate;
 }
 
-/** Loads a server that is starting, then ends it. */
+/** Warms up a server that is starting, measures it, and ends it. */
 async function load(server, port, folder, signed) {
   try {
     const url = `http://127.0.0.1:${port}`;
     await untilListening(url, server);
-    const options = ["-t1", "-c64", `-d${SECONDS}s`, "-s", LOAD_SCRIPT];
-    const { stdout } = await execa("wrk", [...options, `${url}/hooks/bench`], { cwd: folder });
-    const { requests, refused, seconds } = JSON.parse(stdout.split("\n").at(-1));
-    if (refused !== (signed ? 0 : requests))
-      throw new Error(`${refused} of ${requests} requests were refused`);
-    return { requests, rate: Math.round(requests / seconds) };
+    const wrk = async (seconds, first) => {
+      const args = ["-t1", "-c64", `-d${seconds}s`, "-s", LOAD_SCRIPT, `${url}/hooks/bench`, String(first)];
+      return JSON.parse((await execa("wrk", args, { cwd: folder })).stdout.split("\n").at(-1));
+    };
+    const warmUp = await wrk(1, 1);
+    const { requests, refused, seconds } = await wrk(SECONDS, MOST_REQUESTS / 4);
+    if (refused !== (signed ? 0 : requests)) throw new Error(`${refused} of ${requests} were refused`);
+    return { requests: warmUp.requests + requests, rate: Math.round(requests / seconds) };
   } finally {
     server.kill();
     await server;

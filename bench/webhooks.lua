@@ -3,6 +3,12 @@ local next_line = io.lines("requests.txt")
 local start = next_line()
 local sent = 0
 
+-- The argument is the number of the first request.
+function init(args)
+  sent = tonumber(args[1]) - 1
+  for _ = 1, sent do next_line() end
+end
+
 function request()
   local signature = next_line() or error("out of signatures: raise MOST_REQUESTS")
   sent = sent + 1
