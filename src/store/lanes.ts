@@ -7,7 +7,8 @@ import type { Run, RunChanges } from "./runs.ts";
 const PAGE = 20;
 
 // Spelled out, since a partial index is used only by a query that repeats its condition.
-const isWaiting = sql<boolean>`status in ('queued', 'held')`;
+// Without `is true`, SQLite prefers the index on status, and sorts the whole backlog.
+const isWaiting = sql<boolean>`(status in ('queued', 'held')) is true`;
 
 /** The first run of each lane, among those kept for `owner` or, with null, for no one. Skips over deep backlogs. */
 export async function laneHeads(db: Db, owner: string | null): Promise<Run[]> {
