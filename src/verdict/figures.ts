@@ -12,12 +12,13 @@ export function unsourcedFigures(text: string, sources: Iterable<string>): strin
 /** Reads the sources once, for any number of texts. */
 export function figureCheck(sources: Iterable<string>): (text: string) => string[] {
   const { amounts, percentages } = valuesIn(sources);
-  const isSourced = (numeral: Numeral, before: string) => {
-    const range = roundedFrom(numeral, before);
-    return holds(amounts, range) || (numeral.isPercent && holds(percentages, range));
-  };
   return (result) => {
     const { text, isIgnored } = readResult(result);
+    const hasPercentColumn = /\((?:in |en )?%\)/.test(text);
+    const isSourced = (numeral: Numeral, before: string) => {
+      const range = roundedFrom(numeral, before);
+      return holds(amounts, range) || ((numeral.isPercent || hasPercentColumn) && holds(percentages, range));
+    };
     const unsourced = new Set<string>();
     for (const { written, offset, readings } of mentionsIn(text, notationOf(text))) {
       if (isIgnored(offset, offset + written.length)) continue;

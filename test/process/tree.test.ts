@@ -43,13 +43,14 @@ test.concurrent.each(
 });
 
 test("200 trees that each leave a process in a session of its own leave none", async () => {
-  const pids = [];
-  for (let run = 0; run < 200; run++) {
+  async function leaveOne() {
     const tree = shell("setsid sleep 300 & echo $!");
     await tree.exited;
     await tree.stop();
-    pids.push(Number(await text(tree.stdout)));
+    return Number(await text(tree.stdout));
   }
+  const pids = [];
+  while (pids.length < 200) pids.push(...(await Promise.all(Array.from({ length: 4 }, leaveOne))));
   expect(pids.filter((pid) => !(pid > 0) || isAlive(pid))).toEqual([]);
 });
 

@@ -13,6 +13,8 @@ test.each([
   ["over 12,000 and nearly $13k", "12700"],
   ["près de 13 000 et plus de 12 000", "12300"],
   ["3.4%, 3,42 % and 3 percent", "0.0342"],
+  ["from 3.1 to 3.4%, up 0.3 pp, on 1.2–1.5M views", "0.031 0.034 0.003 1200000 1500000"],
+  ["| CTR (%) |\n| 3.42 |", "0.0342"],
   ["0.125 and 12.5%", "12.5%"],
   ["down 12% and .5", "-0.12 0.5"],
   ["0.00000015 and 2e6", "1.5e-7 2000000"],
@@ -32,7 +34,7 @@ test.each([
 test.each([
   "2027-01-04, 2027-01-04T07:00:00+01:00, 04/01/2027, 1/4/27, 4.1.2027, 28/12 and 2027-01",
   "January 4, 2027; Jan. 4–10, 2027; 4th of January; 4 Jan 2027; March 2026; the 21st",
-  "du 1er au 7 février 2027, lundi 4 janv. 2027, semaine 12, à 7h30",
+  "du 1er au 7 février 2027, lundi 4 janv. 2027, semaine 12, à 7h30 ou à 14 h",
   "at 07:00, 7:15 pm or 9am UTC+2, in 2026, Q3 2026, week 53",
   "1. First\n  2) Second\n**3.** Third\n## 4. Fourth\n### 4.2 Details\nA note[^7]",
   "| 1 | a |\n| 2 | b |\n| 3 | c |",

@@ -27,6 +27,7 @@ const DATES = [
   `(?:[iI]n|[sS]ince|until|[eE]n|[dD]epuis|FY|[QTHS][1-4])${GAP}${YEAR}`,
   `(?:[wW]eek|[sS]emaine)${GAP}(?:5[0-3]|[0-4]?\\d)(?:(?:,| of| de)${GAP}${YEAR})?(?!${GAP}\\d)`,
   String.raw`${CLOCK}(?:${AM_PM})?|(?:1[0-2]|[1-9])${AM_PM}|(?:2[0-3]|[01]?\d)${GAP}?h${GAP}?[0-5]\d`,
+  String.raw`à (?:2[0-3]|1?\d)${GAP}?h`,
   String.raw`(?:UTC|GMT)[+-]\d\d?(?::?\d\d)?`,
   String.raw`\d{1,3}(?:st|nd|rd|th|er|re|e|ème)`,
 ].map((form) => `(?:${form})`);

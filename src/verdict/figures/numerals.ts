@@ -40,9 +40,11 @@ const SCALES: [RegExp, number][] = [
 /** A no-break or thin space, or an apostrophe: these only ever group digits. */
 const GLUE = "\u00a0\u202f\u2009'’";
 
+const UNIT = String.raw`\s?(?:%|per ?cent\b|pour ?cent\b|\p{L}{1,10})`;
+
 const RUN = new RegExp(
   String.raw`((?:(?<![\p{L}\d.)\]])\.)?\d+(?:[.,]\d+|[ ${GLUE}]\d{3}(?!\d)){0,40}(?:\.\d+)?)` +
-    String.raw`(?:[eE]([+-]?\d{1,3})\b)?(?=(\s?(?:%|per ?cent\b|pour ?cent\b|\p{L}{1,10}))?)`,
+    String.raw`(?:[eE]([+-]?\d{1,3})\b)?(?=(${UNIT})?)`,
   "gu",
 );
 
@@ -58,24 +60,38 @@ const NUMBER = new RegExp(
 
 const THOUSANDS_BY_COMMA = /^[1-9]\d{0,2}(?:,\d{3})+$/;
 
+/** What follows the first number of "3.1 to 3.4%" or "1.2–1.5M", up to the unit that both share. */
+const REST_OF_RANGE = new RegExp(
+  String.raw`^ ?(?:[-–—→]|to|and|vs\.?|à|et) ?[$€£]?[\d.,]{1,20}(${UNIT})`,
+  "u",
+);
+
 export function* mentionsIn(text: string, notation: Notation): Generator<Mention> {
   for (const { 0: whole, 1: run = "", 2: power = "0", 3: after = "", index } of text.matchAll(RUN)) {
-    const unit = after.trim();
-    const isPercent = /^(%|per ?cent|pour ?cent)$/.test(unit);
-    const scale = SCALES.find(([name]) => name.test(unit))?.[1] ?? 0;
-    // 5m may be minutes and 5 B bytes.
-    const scales = /^(m|mn|B)$/.test(unit) ? [scale, 0] : [scale];
+    const end = index + whole.length;
+    const shared = REST_OF_RANGE.exec(text.slice(end, end + 50))?.[1];
+    const own = meaningsOf(after);
+    const units = [...own, ...(shared ? meaningsOf(shared) : [])];
     const readings = waysToSplit(run, notation).flatMap((numbers) =>
-      scales.map((shift) =>
+      units.map(({ scale, isPercent }) =>
         numbers.map((number, position) =>
           position === numbers.length - 1
-            ? toNumeral(number, shift + Number(power), isPercent)
+            ? toNumeral(number, scale + Number(power), isPercent)
             : toNumeral(number, 0, false),
         ),
       ),
     );
-    yield { written: isPercent || scale ? whole + after : whole, offset: index, readings };
+    const hasUnit = own.some(({ scale, isPercent }) => scale || isPercent);
+    yield { written: hasUnit ? whole + after : whole, offset: index, readings };
   }
+}
+
+function meaningsOf(written: string): { scale: number; isPercent: boolean }[] {
+  const unit = written.trim();
+  const isPercent = /^(%|per ?cent|pour ?cent|pp|pts?|percentage)$/.test(unit);
+  const scale = SCALES.find(([name]) => name.test(unit))?.[1] ?? 0;
+  // 5m may be minutes and 5 B bytes.
+  return (/^(m|mn|B)$/.test(unit) ? [scale, 0] : [scale]).map((scale) => ({ scale, isPercent }));
 }
 
 export function valueOfNumeral({ digits, exponent }: Numeral): number {
