@@ -9,7 +9,7 @@ import { describeStepFailure, runStep } from "../process/step.ts";
 import { redactBytes } from "../redaction.ts";
 import { transact } from "../store/db.ts";
 import { replaceFiles } from "../store/files.ts";
-import { latestRun, reachesOut } from "../store/runs.ts";
+import { lastGoodHash, reachesOut } from "../store/runs.ts";
 import { type RunContext, save } from "./context.ts";
 import { readFolder } from "./folder-files.ts";
 
@@ -41,7 +41,9 @@ export async function prepare(context: RunContext): Promise<Outcome | undefined>
 
   const hash = watched.length > 0 ? createHash("sha256").update(Buffer.concat(watched)).digest("hex") : null;
   const content = redactBytes(Buffer.concat(outputs));
-  const isUnchanged = hash !== null && hash === (await lastGoodHash(context));
+  // A preview or a rehearsal is there to be looked at, so it is never skipped as unchanged.
+  const isUnchanged =
+    hash !== null && reachesOut(context.run.mode) && hash === (await lastGoodHash(context.db, context.run));
   await writeFile(context.values.prepared, content);
   await transact(context.db, async (db) => {
     await save(context, { prepared_hash: hash }, db);
@@ -73,14 +75,4 @@ function checkDestinations({ job, run, values }: RunContext): void {
     if ("file" in step) fillPath(step.file, values);
     if ("channel" in step) for (const recipient of step.to) fillRequired(recipient, values);
   }
-}
-
-/** A preview or a rehearsal is there to be looked at, so it is never skipped as unchanged. */
-async function lastGoodHash({ db, run }: RunContext): Promise<string | null | undefined> {
-  if (!reachesOut(run.mode)) return undefined;
-  const good = [];
-  for (const status of ["succeeded", "skipped", "awaiting_approval"] as const)
-    good.push(await latestRun(db, run, status));
-  return good.reduce((latest, other) => ((other?.seq ?? 0) > (latest?.seq ?? 0) ? other : latest))
-    ?.prepared_hash;
 }

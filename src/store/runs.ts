@@ -92,6 +92,28 @@ export function latestRun(
     .executeTakeFirst();
 }
 
+/**
+ * What was prepared for the latest good run of this job and item, its result delivered or on its way.
+ * A run that was itself skipped as unchanged does not count: the result that it relied on may since have been lost.
+ */
+export async function lastGoodHash(db: Db, { job, item }: Run): Promise<string | null | undefined> {
+  const run = await db
+    .selectFrom("runs")
+    .select("prepared_hash")
+    .where("job", "=", job)
+    .where("item", "=", item)
+    .where("mode", "in", ["real", "demo"])
+    .where(sql<boolean>`(
+      status in ('succeeded', 'awaiting_approval')
+      or (status in ('queued', 'held') and stage != 'agent')
+      or (status = 'skipped' and (prepared_hash is null or turns > 0))
+    )`)
+    .orderBy("seq", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  return run?.prepared_hash;
+}
+
 export async function countStarts(db: Db, job: string, since: number): Promise<number> {
   const { starts } = await db
     .selectFrom("runs")
