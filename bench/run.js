@@ -21,6 +21,7 @@ const BENCHMARKS = {
   "sizes/transcript": [],
   ads: [],
   figures: [],
+  cluster: [],
   soak: [],
 };
 const ONLY_BY_NAME = ["soak"];

@@ -1,5 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { createPostgresBackend, type Job, Queue, WaitingError, Worker } from "bullmq";
+import {
+  createPostgresBackend,
+  type Job,
+  type JobProgress,
+  type PostgresConnectionOptions,
+  type PostgresQueueBackend,
+  Queue,
+  WaitingError,
+  Worker,
+} from "bullmq";
 import type { Engine } from "../queue/worker.ts";
 import type { Runtime, Service } from "../runtime.ts";
 import { connectionSettings } from "../store/postgres-pool.ts";
@@ -16,6 +25,20 @@ interface Ticket {
   /** Set once the run has started here. The ticket then takes up one of this node's workers until it ends. */
   isKept?: boolean;
   settle(fate: "used up" | "give back"): void;
+}
+
+/** On most errors of an outage, BullMQ asks for the next job again at once: thousands of connections a second. */
+class UnhurriedWorker extends Worker<
+  { run: string },
+  void,
+  string,
+  PostgresQueueBackend,
+  JobProgress,
+  PostgresConnectionOptions
+> {
+  protected override moveToActive(token: string, name?: string) {
+    return super.moveToActive(token, name).catch((error) => sleep(SECOND).then(() => Promise.reject(error)));
+  }
 }
 
 /** BullMQ hands each ticket to one node with a free worker, and to another if that node goes silent. */
@@ -49,7 +72,7 @@ export async function startEngine(runtime: Runtime, url: string): Promise<Engine
     .on("error", ignore)
     .waitUntilReady()
     .catch((error) => queue.close().then(() => Promise.reject(error)));
-  const worker = new Worker(
+  const worker = new UnhurriedWorker(
     QUEUE,
     receive,
     {

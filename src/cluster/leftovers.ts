@@ -1,4 +1,4 @@
-import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, realpath, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { reapAttempt } from "../queue/member.ts";
 import type { Presence } from "../store/presence.ts";
@@ -8,19 +8,22 @@ import type { Presence } from "../store/presence.ts";
  * recover the run, but only this one can end its processes, and by then the store no longer says that it should.
  */
 export async function trackLeftovers(stateFolder: string, presence: Presence) {
-  const folder = join(stateFolder, "attempts");
+  const home = await realpath(stateFolder);
+  const folder = join(home, "attempts");
   await mkdir(folder, { recursive: true });
   return {
     async during<Result>(tag: string, work: () => Promise<Result>): Promise<Result> {
       const note = join(folder, `${presence.id}.${tag}`);
-      await writeFile(note, "");
+      await writeFile(note, home);
       return work().finally(() => rm(note, { force: true }));
     },
     async reap(): Promise<void> {
       for (const note of await readdir(folder)) {
         const [owner, tag] = note.split(".");
         if (!owner || !tag || (await presence.findDead([owner])).length === 0) continue;
-        await reapAttempt(tag);
+        // In a copy of the state folder, every owner looks dead.
+        const origin = await readFile(join(folder, note), "utf8").catch(() => undefined);
+        if (origin === home) await reapAttempt(tag);
         await rm(join(folder, note), { force: true });
       }
     },

@@ -34,14 +34,15 @@ export async function surveyNodes(
     (other) => other.owner !== null && other.owner !== owner && !lease.hasExpired(leases.get(other.owner)),
   );
   const survey = { db, self, live: [self, ...others], known };
-  const routes = new Map<string, Promise<Route>>();
+  const routes = new Map<string, Route>();
   return {
     node,
     async route(run) {
       if (!lease.isHeld()) return { to: "elsewhere", why: "This node has lost touch with the database." };
       const key = `${run.job} ${run.fingerprint} ${run.node}`;
-      if (!routes.has(key)) routes.set(key, findRoute(run, survey));
-      return routes.get(key) as Promise<Route>;
+      const route = routes.get(key) ?? (await findRoute(run, survey));
+      routes.set(key, route);
+      return route;
     },
     room: (running) =>
       sum(
@@ -55,14 +56,13 @@ export async function surveyNodes(
 async function findRoute(run: Run, survey: Survey): Promise<Route> {
   const { self, live, known } = survey;
   const withFiles = live.filter(({ id }) => !run.node || id === run.node);
-  if (withFiles.length === 0) {
+  if (!withFiles.includes(self)) {
     return known.some(({ id }) => id === run.node)
-      ? { to: "elsewhere", why: `Its files are on ${run.node}, which is not running.` }
+      ? { to: "elsewhere", why: `Its files are on ${run.node}.` }
       : nowhere(`The files of a run of ${run.job} are on ${run.node}, which has left. Cancel that run.`);
   }
   // Admission knows best what to say of a job that is gone or broken.
-  if (withFiles.every(({ jobs }) => !Object.hasOwn(jobs, run.job)) && withFiles.includes(self))
-    return { to: "here" };
+  if (withFiles.every(({ jobs }) => !Object.hasOwn(jobs, run.job))) return { to: "here" };
   const version = await versionToRun(run, withFiles, survey);
   const able = withFiles.filter(({ jobs }) => version !== undefined && jobs[run.job] === version);
   if (able.length === 0) {

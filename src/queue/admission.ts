@@ -9,7 +9,7 @@ import type { SignalDetails } from "../store/signals.ts";
 import { reportStandingProblems } from "../store/standing-problems.ts";
 import { breaker } from "./breaker.ts";
 import { type Conditions, holdProblem } from "./holds.ts";
-import { judgeLane } from "./lanes.ts";
+import { inFairOrder, judgeLane } from "./lanes.ts";
 import { describeOverlap, folderToLock } from "./overlap.ts";
 import type { Placement, Route } from "./placement.ts";
 
@@ -74,7 +74,7 @@ export function admit(db: Db, project: Project, claimant: Claimant, now = Date.n
     }
 
     const heads = await laneHeads(db, claimant.attended ? claimant.owner : null);
-    for (const head of inFairOrder(heads, running, claimant)) {
+    for (const head of inFairOrder(heads, running, claimant.lastStarts, claimant.handed)) {
       const route = await placement.route(head);
       const { standing, why } = await judgeLane(head, route, conditions);
       const problem = standing && holdProblem(head.job, standing);
@@ -94,33 +94,15 @@ async function readConditions(db: Db, project: Project, now: number): Promise<Co
     now,
     running: await runningRuns(db),
     spend: await currentSpend(db, now),
+    starts: new Map(),
     pauses: await readPauses(db),
     breaker: await breaker.read(db),
   };
 }
 
-/** Each job's first lane comes before any job's second, so that one flooded job starves no other. */
-function inFairOrder(heads: Run[], running: Run[], { lastStarts, handed }: Claimant): Run[] {
-  const workers = new Map<string, number>();
-  const takeWorker = ({ job }: Run) => workers.set(job, (workers.get(job) ?? 0) + 1).get(job) ?? 0;
-  running.forEach(takeWorker);
-  return (
-    heads
-      .toSorted((a, b) => a.seq - b.seq)
-      // A run that was handed over has had its turn, when it was offered.
-      .map((run) => ({
-        run,
-        turn: handed?.has(run.id) ? 0 : takeWorker(run),
-        lastStart: lastStarts.get(run.job) ?? 0,
-      }))
-      .sort((a, b) => a.turn - b.turn || a.lastStart - b.lastStart)
-      .map(({ run }) => run)
-  );
-}
-
 async function start(
   run: Run,
-  { db, project, running, now }: Conditions,
+  { db, project, running, starts, now }: Conditions,
   claimant: Claimant,
   place: Pick<Run, "locked_folder" | "ran_on">,
 ): Promise<Run | undefined> {
@@ -144,6 +126,7 @@ async function start(
   });
   if (!started) return undefined;
   running.push(started);
+  starts.delete(run.job);
   claimant.lastStarts.set(run.job, now);
   return started;
 }

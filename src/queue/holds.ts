@@ -17,6 +17,8 @@ export interface Conditions {
   now: number;
   running: Run[];
   spend: Spend[];
+  /** By job, as far as they have been counted: the starts that count against its rate. */
+  starts: Map<string, number>;
   pauses: Pauses;
   breaker: Breaker | undefined;
 }
@@ -79,8 +81,11 @@ function budgetHold(run: Run, job: Job, { project, spend, running }: Conditions)
   );
 }
 
-async function rateHold({ name, rate }: Job, { db, now }: Conditions): Promise<Held | undefined> {
-  if (!rate || (await countStarts(db, name, now - rate.per)) < rate.starts) return undefined;
+async function rateHold({ name, rate }: Job, { db, now, starts }: Conditions): Promise<Held | undefined> {
+  if (!rate) return undefined;
+  const count = starts.get(name) ?? (await countStarts(db, name, now - rate.per));
+  starts.set(name, count);
+  if (count < rate.starts) return undefined;
   return {
     hold: "rate",
     message: `${name} has reached its rate of ${rate.written}. Waiting runs start as the rate allows.`,

@@ -10,9 +10,16 @@ const PAGE = 20;
 // Without `is true`, SQLite prefers the index on status, and sorts the whole backlog.
 const isWaiting = sql<boolean>`(status in ('queued', 'held')) is true`;
 
+/** `has_queued`: 0 if every waiting run of its job and item is marked as held. */
+export type LaneHead = Run & { has_queued: number };
+
+const hasQueued = sql<number>`case when status = 'queued' or exists (
+  select 1 from runs as behind where behind.job = runs.job and behind.status = 'queued' and behind.item = runs.item
+) then 1 else 0 end`;
+
 /** The first run of each lane, among those kept for `owner` or, with null, for no one. Skips over deep backlogs. */
-export async function laneHeads(db: Db, owner: string | null): Promise<Run[]> {
-  const heads: Run[] = [];
+export async function laneHeads(db: Db, owner: string | null): Promise<LaneHead[]> {
+  const heads: LaneHead[] = [];
   for (;;) {
     const { job = "", item = "", stage = "", node = "" } = heads.at(-1) ?? {};
     // SQLite seeks for `>=` on several columns, but for `>` it reads through the whole lane.
@@ -20,6 +27,7 @@ export async function laneHeads(db: Db, owner: string | null): Promise<Run[]> {
     const page = await db
       .selectFrom("runs")
       .selectAll()
+      .select(hasQueued.as("has_queued"))
       .where(isWaiting)
       .where(sql<boolean>`(job, item, stage, node) >= ${next}`)
       .where("owner", owner === null ? "is" : "=", owner)

@@ -13,8 +13,8 @@ export interface PoolOptions {
   isPatient?(): boolean;
 }
 
-/** The errors that say nothing about the statement: the server is stopping, starting, full, or now a standby. */
-const PASSING = /^(08|57P0|53300|25006|25P03|40P01)/;
+/** The errors that say nothing about the statement: the server is stopping, is now a standby, or broke a tie. */
+const PASSING = /^(08|57P0|25006|25P03|40P01)/;
 const BETWEEN_TRIES = SECOND / 4;
 
 /** No call may hang on a network that has gone silent, and no frozen node may keep the store's lock. */
@@ -68,7 +68,7 @@ class Connection {
         this.inTransaction ||= sql === "begin";
         return result;
       } catch (error) {
-        if (error instanceof pg.DatabaseError && !PASSING.test(error.code ?? "")) throw error;
+        if (this.client && error instanceof pg.DatabaseError && !PASSING.test(error.code ?? "")) throw error;
         this.release(true);
         if (this.inTransaction) throw this.lostTransaction(error);
         if (!this.isPatient()) throw unreachable(error);

@@ -75,6 +75,7 @@ function printRun(run: RunDetails): void {
     status: outcomeOf(run),
     trigger: `${run.trigger}: ${run.summary}`,
     when: `${localTime(started ?? run.created_at)}${took}`,
+    node: run.node,
     effort: `${effortOf(run)}${run.attempts > 1 ? `, in ${run.attempts} attempts` : ""}${run.exit_code ? `, exit code ${run.exit_code}` : ""}`,
     guard:
       guard &&

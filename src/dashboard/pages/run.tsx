@@ -118,6 +118,7 @@ function Trigger(run: RunDetails) {
           "For the date": date,
           Queued: <Time at={created_at} />,
           Took: durationOf(run),
+          Node: run.node,
           Attempts: attempts > 1 && String(attempts),
           "Exit code": exit_code?.toString(),
         }}

@@ -1,5 +1,6 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { eventually } from "../../support/cli.ts";
 import { costing, never } from "../../support/model.ts";
@@ -64,9 +65,11 @@ test("after an outage longer than any lease, no node buries another, and a finis
   late.write({ go: "" });
   await Promise.all([early, late].map((node) => node.logged(/has not reached the database for 5s/)));
   line.isCut = true;
-  await new Promise((resolve) => setTimeout(resolve, 6000));
+  await sleep(6000);
   await server.start();
   await early.logged(/can be reached again/);
+  // Long enough for its queue to look for the dead.
+  await sleep(1500);
   line.mend();
 
   await project.runsBecome([{ status: "succeeded", attempt: 1 }]);
@@ -154,11 +157,14 @@ test("a commit whose answer is lost starts a run once, and books its cost once",
 });
 
 test("a copy of a node's state folder is refused, and a node stops even while the database is down", async () => {
-  const project = await cluster(server, { jobs: { job: {} } });
+  const project = await cluster(server, { replies: [never], jobs: { job: webhookJob() } });
   const [original] = await project.start({});
+  await original.send("job");
+  await project.asked(1);
   const copy = project.machine();
   cpSync(join(original.folder, ".runleash"), join(copy.folder, ".runleash"), { recursive: true });
   await expect(copy.start()).rejects.toThrow("this state folder is a copy");
+  expect(childrenOf(original.pid).filter(isAlive)).toHaveLength(1);
 
   await server.stop();
   const { exitCode } = await original.stop().finally(server.start);

@@ -1,19 +1,12 @@
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { openPostgres } from "../../../src/store/postgres.ts";
 import { openSqlite } from "../../../src/store/sqlite.ts";
-import { createDatabase } from "../../support/postgres.ts";
 import { webhookJob } from "../../support/webhooks.ts";
-import { cluster, usePostgres } from "./support.ts";
+import { cluster, opened, usePostgres } from "./support.ts";
 
 const server = usePostgres();
-
-async function opened(opening) {
-  const db = await opening;
-  onTestFinished(() => db.destroy());
-  return db;
-}
 
 test("an SQLite state is copied whole, and goes on where it stopped", { timeout: 120_000 }, async () => {
   const watch = { on: { watch: { paths: "inbox/*.md", debounce: "100ms" } } };
@@ -61,18 +54,4 @@ test("an SQLite state is copied whole, and goes on where it stopped", { timeout:
   await second.cli("status");
   second.write({ "runleash.yaml": settings });
   expect((await second.cli("cluster", "import")).stderr).toContain("already in use");
-});
-
-test("eight processes that open an empty database at once all get its tables", async () => {
-  const url = await createDatabase(server.url);
-  const stores = await Promise.all(Array.from({ length: 8 }, () => opened(openPostgres(url))));
-  for (const db of stores)
-    expect(await db.selectFrom("store_version").selectAll().execute()).toEqual([{ version: 1 }]);
-});
-
-test("a database that will not do is refused, with the reason", async () => {
-  const latin = await createDatabase(server.url, "encoding 'LATIN1' template template0");
-  await expect(openPostgres(latin)).rejects.toThrow("Its encoding is LATIN1");
-  await expect(openPostgres(`${server.url}/absent`)).rejects.toThrow('database "absent" does not exist');
-  await expect(openPostgres("runleash.db")).rejects.toThrow("needs a URL such as postgres://");
 });

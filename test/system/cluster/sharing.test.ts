@@ -70,8 +70,10 @@ test("a run never meets another node's version of its job, and follows an edit o
 
 test("a problem that only one node has is told once, and ends when it ends there", async () => {
   const job = { ...webhookJob(), limits: { usd: 1 } };
-  const project = await cluster(server, { settings: { lease: "1h" }, jobs: { job, other: {} } });
-  await project.machine().cli("status");
+  const project = await cluster(server, {
+    settings: { lease: "1h" },
+    jobs: { job, other: {}, healthy: job },
+  });
   const [poor, rich] = await project.start(
     { jobs: { job: { ...job, budget: { day: 1 } }, other: { misspelt: true } } },
     {},
@@ -82,17 +84,20 @@ test("a problem that only one node has is told once, and ends when it ends there
   );
   await poor.send("job");
   await project.runsBecome([{ status: "held", hold: "budget" }]);
-  await query(project.url, "create table heard as select last_value from signals_seq_seq");
-  await rich.reload();
-  await rich.cli("run", "other");
   await eventually(() => expect(project.alerts()).toHaveLength(2));
+  // Alerts damp a subject that flaps, so look at the signals themselves.
+  await query(
+    project.url,
+    "create table heard (signal text); create rule hear as on insert to signals do also insert into heard values (new.signal)",
+  );
+  await rich.reload();
+  await rich.send("healthy");
+  await project.runsBecome([{ status: "held" }, { status: "succeeded" }]);
   expect(project.alerts().sort()).toEqual([
     "failure: Runs of job are held (budget)",
     "failure: other is not running: its file has an error",
   ]);
-  // The run's own two signals, its success and its job's recovery, are all that came since.
-  const since = "select (s.last_value - heard.last_value)::int as signals from signals_seq_seq s, heard";
-  expect(await query(project.url, since)).toEqual([{ signals: 2 }]);
+  expect(await query(project.url, "select * from heard where signal ~ '(held|config):'")).toEqual([]);
 
   poor.edit("other", {});
   await poor.reload();

@@ -69,12 +69,17 @@ export async function cluster(server, { replies = ["All is well."], settings = {
   };
 }
 
-/** A way to the test's own database that can go silent, as a cut cable does, or drop the answer to a commit. */
+/** A way to the test's own database that can go silent, as a cut cable does, hang up, or drop the answer to a commit. */
 export async function cable(url) {
   const target = new URL(url);
   const sockets = new Set();
-  const line = { isCut: false, loseCommitAfter: undefined, lostCommits: 0 };
+  const line = { isCut: false, isRefusing: false, refused: 0, loseCommitAfter: undefined, lostCommits: 0 };
+  function refuse(socket) {
+    line.refused++;
+    socket.destroy();
+  }
   const server = createServer((near) => {
+    if (line.isRefusing) return refuse(near);
     const far = connect(Number(target.port), target.hostname);
     let isDoomed = false;
     let isSilent = false;
@@ -101,9 +106,16 @@ export async function cable(url) {
   onTestFinished(() => void [server.close(), dropAll()]);
   return Object.assign(line, {
     url: url.replace(`:${target.port}/`, `:${server.address().port}/`),
+    dropAll,
     mend() {
       line.isCut = false;
       dropAll();
     },
   });
+}
+
+export async function opened(opening) {
+  const db = await opening;
+  onTestFinished(() => db.destroy());
+  return db;
 }
