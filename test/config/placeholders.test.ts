@@ -37,7 +37,8 @@ test("no item's value leads a path out of its folder", () => {
       try {
         path = fillPath("reports/{{item.x}}/a.md", { "item.x": value });
       } catch (error) {
-        return expect(error).toBeInstanceOf(UsageError);
+        expect(error).toBeInstanceOf(UsageError);
+        return;
       }
       expect(isWithin("/p/reports", resolve("/p", path))).toBe(true);
       expect(resolve("/p", path).split("/")).toHaveLength(5);
