@@ -99,7 +99,7 @@ function figure(row, name, locale, rounding) {
 }
 
 /** Every number that a true report on these rows could hold. */
-export function trueNumbers(rows) {
+function trueNumbers(rows) {
   const ways = ["en", "fr"].flatMap((locale) =>
     [undefined, ...ROUNDINGS].map((rounding) => [locale, rounding]),
   );
@@ -158,16 +158,20 @@ export function trial(checkerFor, { size, accounts, reports, seed }) {
   for (let made = 0; made < accounts; made++) {
     const data = account(random, size);
     const check = checkerFor([data.source]);
+    const innocent = trueNumbers(data.rows);
     for (let written = 0; written < reports; written++) {
       const { text, altered } = report(random, data);
       falselyRejected.push(...check(text));
-      const { text: wrong, ...alteration } = altered();
-      alterations.push({ ...alteration, rows: data.rows, caught: check(wrong).length > 0 });
+      const { text: wrong, number, digits } = altered();
+      alterations.push({ digits, isSourced: innocent.has(number), caught: check(wrong).length > 0 });
     }
   }
-  const caught = (least = 0, most = Number.POSITIVE_INFINITY) => {
-    const some = alterations.filter(({ digits }) => digits >= least && digits <= most);
-    return some.filter((one) => one.caught).length / some.length;
+  const shareCaught = (some) => some.filter((one) => one.caught).length / some.length;
+  return {
+    falselyRejected,
+    caught: (least = 0, most = Number.POSITIVE_INFINITY) =>
+      shareCaught(alterations.filter(({ digits }) => digits >= least && digits <= most)),
+    /** Leaves out the alterations that happen to quote or round another source number, and so must pass. */
+    caughtOfUnsourced: shareCaught(alterations.filter(({ isSourced }) => !isSourced)),
   };
-  return { falselyRejected, caught, alterations };
 }

@@ -70,10 +70,15 @@ test.each([
   expect(unsourcedFigures(text, [source])).toEqual([figure]);
 });
 
-test("among 1,000 source numbers, no true report is rejected and long altered figures are caught", () => {
-  const { falselyRejected, caught } = trial(figureCheck, { size: 1000, accounts: 50, reports: 20, seed: 7 });
+test("among 1,000 source numbers, no true report is rejected and 95% of figures altered into no source's are caught", () => {
+  const { falselyRejected, caughtOfUnsourced } = trial(figureCheck, {
+    size: 1000,
+    accounts: 50,
+    reports: 40,
+    seed: 7,
+  });
   expect(falselyRejected).toEqual([]);
-  expect(caught(5)).toBeGreaterThan(0.95);
+  expect(caughtOfUnsourced).toBeGreaterThan(0.95);
 });
 
 test("among 10, where little is sourced by chance, no true report is rejected either", () => {

@@ -65,12 +65,11 @@ export class Alarms {
   }
 
   private raise(details: SignalDetails): void {
-    const { subject, title, detail } = details;
+    const { subject } = details;
     const last = this.said.get(subject);
     const at = performance.now();
     if (typeof last === "object" && at - last.raisedAt < REPEAT_AFTER) return;
     this.said.set(subject, { raisedAt: at });
-    this.runtime.log.error(`${title}. ${detail}`);
     this.signal({ kind: "problem", ...details });
   }
 
