@@ -12,13 +12,13 @@ prepare:
       - runleash
       - ads
       - digest
-      - "{{item.exports}}"
+      - "{{item.exports?}}"
       - --week-of={{date}}
-      - --timezone={{item.timezone}}
-      - --currency={{item.currency}}
-      - --conversion={{item.conversion}}
-      - --meta-account={{item.meta_account}}
-      - --language={{item.language}}
+      - --timezone={{item.timezone?}}
+      - --currency={{item.currency?}}
+      - --conversion={{item.conversion?}}
+      - --meta-account={{item.meta_account?}}
+      - --language={{item.language?}}
       - --save={{out}}/facts.json
     # For clients with a meta_account:
     # env: { META_TOKEN: { env: META_TOKEN } }
@@ -34,12 +34,13 @@ render:
   - "{{out}}/facts.json"
   - "{{result}}"
   - --html={{out}}/report.html
-  - --language={{item.language}}
-  - --client={{item.title}}
+  - --language={{item.language?}}
+  - --client={{item.title?}}
   - --agency=Sample Agency # your name
   - --color=#1f5f8b # and your colour
 
 approve: true
 deliver:
   - file: "reports/{{item.name}}/{{date}}.md"
-  - { channel: mail, to: "{{item.email}}", subject: "{{item.subject}} ({{date}})", attach: [report.html] }
+  - { file: "reports/{{item.name}}/{{date}}.html", from: report.html }
+  - { channel: mail, to: "{{item.email}}", subject: "{{item.subject?}}", attach: [report.html] }

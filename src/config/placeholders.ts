@@ -7,11 +7,13 @@ export type Values = Readonly<Record<string, string>>;
 /** One entry of a `for_each` list. Every item has every key of its list, if only as "". */
 export type Item = Values & { readonly name: string };
 
-const PLACEHOLDER = /(\\?)\{\{ {0,3}([A-Za-z_][\w.-]{0,99}) {0,3}\}\}/g;
+const PLACEHOLDER = /(\\?)\{\{ {0,3}([A-Za-z_][\w.-]{0,99})((?<=\bitem\.[\w.-]+)\?)? {0,3}\}\}/g;
 
-export function placeholdersIn(template: string): { name: string; offset: number }[] {
-  return [...template.matchAll(PLACEHOLDER)].flatMap(({ 1: escaped, 2: name = "", index: offset }) =>
-    escaped ? [] : [{ name, offset }],
+/** `{{item.KEY?}}` is optional: it is empty when no item has the key. */
+export function placeholdersIn(template: string): { name: string; offset: number; optional: boolean }[] {
+  return [...template.matchAll(PLACEHOLDER)].flatMap(
+    ({ 1: escaped, 2: name = "", 3: mark, index: offset }) =>
+      escaped ? [] : [{ name, offset, optional: Boolean(mark) }],
   );
 }
 
@@ -21,16 +23,19 @@ export function unknownPlaceholder(name: string, known: readonly string[]): stri
 
 /** Fills in one pass, so a value that looks like a placeholder stays text. */
 export function fill(template: string, values: Values): string {
-  return template.replace(PLACEHOLDER, (written, escaped: string, name: string) => {
+  return template.replace(PLACEHOLDER, (written, escaped: string, name: string, optional?: string) => {
     if (escaped) return written.slice(1);
-    if (!Object.hasOwn(values, name)) throw new UsageError(unknownPlaceholder(name, Object.keys(values)));
+    if (!optional && !Object.hasOwn(values, name))
+      throw new UsageError(unknownPlaceholder(name, Object.keys(values)));
     return values[name] ?? "";
   });
 }
 
 /** For recipients and secrets' names, where an empty value would point at someone else's. */
 export function fillRequired(template: string, values: Values): string {
-  const empty = placeholdersIn(template).find(({ name }) => values[name] === "");
+  const empty = placeholdersIn(template).find(
+    ({ name, optional }) => values[name] === "" || (optional && !values[name]),
+  );
   if (empty)
     throw new UsageError(`"${template}" needs {{${empty.name}}}, which is empty for ${values["item.name"]}.`);
   return fill(template, values);

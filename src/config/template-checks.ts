@@ -46,20 +46,24 @@ export function readPrompt(root: string, job: Job): string {
   const prompt = readText(root, job.prompt);
   if (!prompt.trim()) throw new ConfigError([{ file: job.prompt, message: "the prompt is empty" }]);
   const known = placeholdersOf(job).prompt;
-  const unknown = placeholdersIn(prompt).find(({ name }) => !known.includes(name));
+  const [unknown] = withoutValue(prompt, known);
   if (!unknown) return prompt;
   const line = prompt.slice(0, unknown.offset).split("\n").length;
   throw new ConfigError([{ file: job.prompt, line, message: unknownPlaceholder(unknown.name, known) }]);
 }
 
+function withoutValue(template: string, known: string[]) {
+  return placeholdersIn(template).filter(
+    ({ name, optional }) => !known.includes(optional ? "item.name" : name),
+  );
+}
+
 function unknownIn(value: unknown, path: KeyPath, known: string[]): Complaint[] {
   if (typeof value === "string") {
-    return placeholdersIn(value)
-      .filter(({ name }) => !known.includes(name))
-      .map(({ name }) => ({
-        path,
-        message: known.length > 0 ? unknownPlaceholder(name, known) : "takes no placeholders",
-      }));
+    return withoutValue(value, known).map(({ name }) => ({
+      path,
+      message: known.length > 0 ? unknownPlaceholder(name, known) : "takes no placeholders",
+    }));
   }
   if (typeof value !== "object" || value === null) return [];
   return Object.entries(value).flatMap(([key, inner]) =>

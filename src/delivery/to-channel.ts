@@ -14,9 +14,7 @@ export async function deliverToChannel(
       kind: "result",
       id: key,
       job: run.job,
-      title: step.subject
-        ? fill(step.subject, values)
-        : [run.job, run.item, run.date].filter(Boolean).join(", "),
+      title: fill(step.subject ?? "", values) || [run.job, run.item, run.date].filter(Boolean).join(", "),
       text: parcel.text.toString(),
       to: step.to.map((recipient) => fillRequired(recipient, values)),
       attachments: step.attach.map((name) => fileOf(parcel, fill(name, values))),

@@ -54,6 +54,17 @@ test("each client's report waits for approval and goes to that client, and a cli
   expect(readFileSync(join(folder, "reports/sample-outdoor/2027-01-04.md"), "utf8")).toContain("$6,020.27");
 });
 
+test("a client needs only a name, an address and exports, and the page stays on disk", async () => {
+  const { folder, mails, json } = await agency(saying("{overview}"));
+  writeFiles(folder, {
+    "clients.yaml": [{ name: "acme", email: "a@acme.example", exports: "exports/sample-outdoor" }],
+  });
+  await json(...RUN);
+  await json("approve", "--job", "ads-weekly");
+  expect(mails).toMatchObject([{ subject: "ads-weekly, acme, 2027-01-04" }]);
+  expect(readFileSync(join(folder, "reports/acme/2027-01-04.html"), "utf8")).toContain("$6,020.27");
+});
+
 test("a model that insists on a figure of its own is told once, and nothing is sent", async () => {
   const { folder, model, mails, json } = await agency(saying("Sales rose 40%."));
   expect(await json(...RUN, "--item", "sample-dental")).toMatchObject({

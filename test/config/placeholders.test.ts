@@ -53,3 +53,10 @@ test("an empty recipient is refused, and an escaped placeholder is text", () => 
   );
   expect(fill("\\{{count}} files", {})).toBe("{{count}} files");
 });
+
+test("an optional key that no item has is empty, but never as a recipient or in a path", () => {
+  const values = { "item.name": "acme", "item.title": "Acme" };
+  expect(fill("{{item.title?}}<{{ item.zone? }}>", values)).toBe("Acme<>");
+  expect(() => fill("{{item.zone}}", values)).toThrow("has no value here");
+  expect(() => fillPath("reports/{{item.zone?}}/a.md", values)).toThrow("empty for acme");
+});
