@@ -1,15 +1,20 @@
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { build } from "esbuild";
 
-// Every start would spend most of its time finding these packages' many files, so they are bundled.
+// Every start would spend most of its time finding these packages' many files, and some cannot be `require`d.
 const BUNDLED = [
   "@exodus/bytes",
+  "chokidar",
   "commander",
   "dotenv",
   "execa",
   "fastest-levenshtein",
   "kysely",
   "node-cron",
+  "p-debounce",
   "picomatch",
   "yaml",
   "zod",
@@ -17,26 +22,39 @@ const BUNDLED = [
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
-rmSync("dist", { recursive: true, force: true });
-cpSync("src/dashboard/assets", "dist/assets", { recursive: true });
-const { metafile } = await build({
-  entryPoints: { main: "src/cli/main.ts", "hook-relay": "src/hooks/relay.ts" },
-  outdir: "dist",
+const options = {
   bundle: true,
-  splitting: true,
-  format: "esm",
+  format: "cjs",
   platform: "node",
   target: "node20.19",
   external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
-  // For the bundled CommonJS packages, which require Node's own modules.
-  banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
+  // `import()` becomes a `require` that still waits until it is reached.
+  supported: { "dynamic-import": false },
   // Names are kept, so that a stack trace can still be read.
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
-  metafile: true,
   logLevel: "warning",
+};
+
+rmSync("dist", { recursive: true, force: true });
+cpSync("src/dashboard/assets", "dist/assets", { recursive: true });
+cpSync("tools/launcher.cjs", "dist/main.js");
+writeFileSync("dist/package.json", JSON.stringify({ type: "commonjs" }));
+await build({ ...options, entryPoints: ["src/hooks/relay.ts"], outfile: "dist/hook-relay.js" });
+const { metafile } = await build({
+  ...options,
+  entryPoints: ["src/cli/main.ts"],
+  outfile: "dist/runleash.js",
+  // The launcher calls this function. Packages are looked up from runleash's own root.
+  banner: {
+    js: '(function (require, dist) { "use strict"; const manifest = require("url").pathToFileURL(dist + "/../package.json").href;',
+  },
+  footer: { js: "})" },
+  define: { "import.meta.url": "manifest" },
+  metafile: true,
 });
+saveBytecode();
 
 const folders = new Set(
   Object.keys(metafile.inputs).flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
@@ -47,3 +65,14 @@ const notices = [...folders].map((folder) => {
   return [`# ${folder.split("node_modules/").at(-1)}`, ...texts].join("\n\n");
 });
 writeFileSync("dist/BUNDLED-LICENSES.txt", notices.join("\n\n"));
+
+/** V8 compiles a function when it is first called, so the bytecode is taken after a `status` on the example jobs. */
+function saveBytecode() {
+  const project = mkdtempSync(join(tmpdir(), "runleash-build-"));
+  for (const name of ["jobs", "prompts", "hooks", "clients.yaml"])
+    cpSync(name, join(project, name), { recursive: true });
+  const save = `const { script, bytecodeFile } = require("./dist/main.js");
+    process.on("exit", () => fs.writeFileSync(bytecodeFile, script.createCachedData()));`;
+  spawnSync(process.execPath, ["--eval", save, "--", "-C", project, "status"], { env: {} });
+  rmSync(project, { recursive: true });
+}

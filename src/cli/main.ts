@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from "commander";
 import { messageOf, Refusal, UsageError } from "../errors.ts";
 import { redact } from "../redaction.ts";
@@ -8,11 +7,11 @@ import { createProgram } from "./program.ts";
 // A reader that has gone, as with `runleash journal | head`, is no reason to drop a run halfway.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
 
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  process.exitCode = explain(error);
-}
+createProgram()
+  .parseAsync()
+  .catch((error) => {
+    process.exitCode = explain(error);
+  });
 
 /** Tells the user what went wrong, and returns the exit code. */
 function explain(error: unknown): number {

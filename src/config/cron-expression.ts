@@ -64,9 +64,12 @@ function parse(expression: string): Timetable {
   const [, , , monthDay = "*", , weekDay = "*"] = parts;
   // Crontab runs on either kind of day, unless one starts with a star. node-cron always wants both.
   const either = !/^[*?]/.test(monthDay) && !/^[*?]/.test(weekDay);
-  const rules = (either ? [`${monthDay} * *`, `* * ${weekDay}`] : [`${monthDay} * ${weekDay}`]).map(dayRule);
+  const onMonthDay = dayRule(`${monthDay} * *`, fields.dayOfMonth, (date) => date.getUTCDate());
+  const onWeekDay = dayRule(`* * ${weekDay}`, fields.dayOfWeek, (date) => date.getUTCDay());
+  const onDay = (date: Date) =>
+    either ? onMonthDay(date) || onWeekDay(date) : onMonthDay(date) && onWeekDay(date);
   const runsOn = (date: number) =>
-    fields.month.includes(new Date(date).getUTCMonth() + 1) && rules.some((matches) => matches(date));
+    fields.month.includes(new Date(date).getUTCMonth() + 1) && onDay(new Date(date));
   const isPlain = /^[\d,-]+$/.test(monthDay) || monthDay === "*";
   if (!isPlain && !everHolds(runsOn)) throw neverComes();
   return {
@@ -114,13 +117,13 @@ function notValid(written: string, { label, range }: Field): UsageError {
   return new UsageError(`"${written}" is not a valid ${label}: use ${range}, with * , - and /`);
 }
 
-function dayRule(days: string): (date: number) => boolean {
-  // Matching loads the time zone data, which a command should not wait for if it need not.
-  if (days === "* * *") return () => true;
-  const task = createTask(`0 0 ${days}`, () => {}, { timezone: "UTC" });
+function dayRule(written: string, days: (number | string)[], dayOf: (date: Date) => number) {
+  // node-cron's matching loads the time zone data, so it is kept for days such as `L` and `mon#2`.
+  if (days.every((day) => typeof day === "number")) return (date: Date) => days.includes(dayOf(date));
+  const task = createTask(`0 0 ${written}`, () => {}, { timezone: "UTC" });
   // It only ever matches, so node-cron need not keep it in its list of tasks.
   task.destroy();
-  return (date) => task.match(new Date(date));
+  return (date: Date) => task.match(date);
 }
 
 function everHolds(runsOn: Timetable["runsOn"]): boolean {
