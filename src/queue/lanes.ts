@@ -44,7 +44,7 @@ async function markLane(
 ): Promise<Held | undefined> {
   if (held) {
     const changes = { status: "held" as const, ...held };
-    if (head.status === "held" && head.message !== held.message) await updateLane(db, head, "held", changes);
+    if (head.message !== held.message) await updateLane(db, head, "held", changes);
     if (head.has_queued) await updateLane(db, head, "queued", changes);
     return held;
   }

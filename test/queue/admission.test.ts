@@ -188,3 +188,18 @@ test("the time that a run was held does not make it overdue", async () => {
   await reportStuckRuns(queue.runtime.db, queue.runtime.project, queue.now);
   expect(await queue.signals("problem")).toEqual([]);
 });
+
+test("a run that comes back to the head of a held lane brings the lane's reason up to date", async () => {
+  const queue = await testQueue({ jobs: { job: { limits: { usd: 2 }, budget: { day: 3 } } } });
+  await queue.add("job", 2);
+  const [first] = await queue.admit();
+  await queue.admit();
+  expect(await queue.runs()).toMatchObject([{ status: "running" }, { hold: "reserved" }]);
+  await queue.end(
+    first,
+    { status: "failed", reason: "crash", message: "It died.", transient: true },
+    { usd: null },
+  );
+  await queue.admit();
+  expect(await queue.runs()).toMatchObject([{ hold: "budget" }, { hold: "budget" }]);
+});

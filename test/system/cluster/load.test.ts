@@ -75,10 +75,11 @@ test("1,000 events, a killed node and a crashed database: none lost, no step rep
   await Promise.all([send(400, 700), victim.kill()]);
   const restart = server.stop("immediate").then(() => sleep(1000).then(server.start));
   await Promise.all([send(700, EVENTS), restart]);
-  const open = "select id from runs where finished_at is null and (hold is null or hold not like '%budget')";
+  const open = `select job, status, hold, count(*) from runs
+    where finished_at is null and (hold is null or hold not like '%budget') group by 1, 2, 3`;
   await eventually(
     () => sleep(500).then(async () => expect(await query(project.url, open)).toEqual([])),
-    220_000,
+    150_000,
   );
 
   const runs = await project.runs();
