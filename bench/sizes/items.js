@@ -14,16 +14,22 @@ export async function measure() {
     batch: { ...JOB, prepare: { run: ["true"], skip: [0] } },
     reports: { ...JOB, approve: true, deliver: { file: "reports/{{item.name}}.md" } },
   };
-  function withItems(size) {
+  async function withItems(size) {
     const clients = Array.from({ length: size }, (_, n) => ({
       name: `client-${n}`,
       email: `${n}@example.com`,
     }));
-    return makeProject({ jobs, files: { "clients.yaml": clients }, env });
+    const project = makeProject({ jobs, files: { "clients.yaml": clients }, env });
+    await project.runleash("runs"); // It makes the store.
+    project.inStore((db) => {
+      const book = db.prepare("insert into spend values (date(), 'batch', ?, 100)");
+      db.transaction(() => clients.map(({ name }) => book.run(name)))();
+    });
+    return project;
   }
   const batch = (daemon, { size }) =>
     timed(() => Promise.all([daemon.logs(/ skipped, /, size), post(daemon, "batch")]));
-  const measureWith = (setUp, actions) => growth({ of: "items", usual: 200, setUp, rounds: 1 }, actions);
+  const measureWith = (setUp, actions) => growth({ of: "items", usual: 100, setUp, rounds: 1 }, actions);
 
   return [
     ...(await measureWith(withItems, [
@@ -33,7 +39,7 @@ export async function measure() {
       onDaemon("a batch in the daemon", LINEAR, batch),
     ])),
     ...(await measureWith(
-      (size) => awaitingApproval(withItems(size)),
+      (size) => withItems(size).then(awaitingApproval),
       [
         command("status", LINEAR),
         command("approve --job reports", LINEAR),

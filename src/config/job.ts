@@ -17,6 +17,10 @@ export interface Job extends JobFile {
   retention: number;
 }
 
+const itemsByName = new WeakMap<Job, Map<string, Item>>();
+
 export function findItem(job: Job, name: string): Item | undefined {
-  return job.items?.find((item) => item.name === name);
+  const items = itemsByName.get(job) ?? new Map(job.items?.map((item) => [item.name, item]));
+  itemsByName.set(job, items);
+  return items.get(name);
 }

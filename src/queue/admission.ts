@@ -2,12 +2,12 @@ import { type Project, requireJob } from "../config/project.ts";
 import { toMicros } from "../money.ts";
 import { type Db, transact } from "../store/db.ts";
 import { laneHeads } from "../store/lanes.ts";
-import { currentSpend } from "../store/ledger.ts";
 import { readPauses } from "../store/pauses.ts";
 import { isRehearsal, type Run, runningRuns, updateRun } from "../store/runs.ts";
 import type { SignalDetails } from "../store/signals.ts";
 import { reportStandingProblems } from "../store/standing-problems.ts";
 import { breaker } from "./breaker.ts";
+import { readSpent } from "./budgets.ts";
 import { type Conditions, holdProblem } from "./holds.ts";
 import { inFairOrder, judgeLane } from "./lanes.ts";
 import { describeOverlap, folderToLock } from "./overlap.ts";
@@ -93,7 +93,7 @@ async function readConditions(db: Db, project: Project, now: number): Promise<Co
     project,
     now,
     running: await runningRuns(db),
-    spend: await currentSpend(db, now),
+    spend: await readSpent(db, now),
     starts: new Map(),
     pauses: await readPauses(db),
     breaker: await breaker.read(db),

@@ -10,6 +10,9 @@ import { utcDate } from "../time.ts";
 
 const WARN_AT = 0.8;
 
+/** No job can have this name. */
+const PROJECT = "the project";
+
 /** One limit that a run must fit, and how much of it is gone. */
 export interface Allowance {
   /** "the project", "triage" or "weekly/acme". */
@@ -21,31 +24,43 @@ export interface Allowance {
   reserved: number;
 }
 
+/** What has been spent, by scope. Admission asks for every item in turn, so the ledger is summed once. */
+export type Spent = ReadonlyMap<string, Pick<Spend, "day" | "month">>;
+
+export async function readSpent(db: Db, now: number): Promise<Spent> {
+  const spent = new Map<string, { day: number; month: number }>();
+  for (const row of await currentSpend(db, now)) {
+    for (const scope of scopesOf(row)) {
+      const { day = 0, month = 0 } = spent.get(scope) ?? {};
+      spent.set(scope, { day: day + row.day, month: month + row.month });
+    }
+  }
+  return spent;
+}
+
+function scopesOf({ job, item }: Pick<Run, "job" | "item">) {
+  return [PROJECT, job, `${job}/${item}`] as const;
+}
+
 export function allowancesOf(
   settings: Settings,
   job: Job,
   item: string,
-  spend: Spend[],
+  spent: Spent,
   running: Run[],
 ): Allowance[] {
-  const scopes: [whose: string, Budget, covers: (row: { job: string; item: string }) => boolean][] = [
-    ["the project", settings.budget, () => true],
-    [job.name, job.budget, (row) => row.job === job.name],
-    [`${job.name}/${item}`, job.budget.item, (row) => row.job === job.name && row.item === item],
-  ];
-  return scopes.flatMap(([whose, budget, covers]) =>
+  const budgets: Budget[] = [settings.budget, job.budget, job.budget.item];
+  return scopesOf({ job: job.name, item }).flatMap((whose, level) =>
     (["month", "day"] as const).flatMap((period) => {
-      const limit = budget[period];
+      const limit = budgets[level]?.[period];
       if (limit === undefined) return [];
-      const spent = sum(spend.filter(covers).map((row) => row[period]));
-      const reserved = sum(running.filter(covers).map((run) => run.reserved));
       return {
         whose,
-        isProject: budget === settings.budget,
+        isProject: whose === PROJECT,
         period,
         limit: toMicros(limit),
-        spent,
-        reserved,
+        spent: spent.get(whose)?.[period] ?? 0,
+        reserved: sum(running.filter((run) => scopesOf(run)[level] === whose).map((run) => run.reserved)),
       };
     }),
   );
@@ -63,7 +78,7 @@ export async function warnOfBudgets(
   item: string,
   now: number,
 ): Promise<void> {
-  for (const allowance of allowancesOf(settings, job, item, await currentSpend(db, now), [])) {
+  for (const allowance of allowancesOf(settings, job, item, await readSpent(db, now), [])) {
     const { whose, isProject, period, limit, spent } = allowance;
     if (spent < limit * WARN_AT) continue;
     const warned = fact<string>(`budget-warning:${whose}:${period}`);

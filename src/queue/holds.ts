@@ -2,13 +2,12 @@ import { findItem, type Job } from "../config/job.ts";
 import type { Project } from "../config/project.ts";
 import { toMicros } from "../money.ts";
 import type { Db } from "../store/db.ts";
-import type { Spend } from "../store/ledger.ts";
 import { isPaused, type Pauses } from "../store/pauses.ts";
 import { countStarts, type Run } from "../store/runs.ts";
 import type { SignalDetails } from "../store/signals.ts";
 import type { Hold } from "../store/tables.ts";
 import { type Breaker, blocksStart, describeBreaker } from "./breaker.ts";
-import { allowancesOf, describeBudget } from "./budgets.ts";
+import { allowancesOf, describeBudget, type Spent } from "./budgets.ts";
 
 /** What decides whether a run may start, as read under the store's lock. */
 export interface Conditions {
@@ -16,7 +15,7 @@ export interface Conditions {
   project: Project;
   now: number;
   running: Run[];
-  spend: Spend[];
+  spend: Spent;
   /** By job, as far as they have been counted: the starts that count against its rate. */
   starts: Map<string, number>;
   pauses: Pauses;
