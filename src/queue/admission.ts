@@ -1,7 +1,7 @@
 import { type Project, requireJob } from "../config/project.ts";
 import { toMicros } from "../money.ts";
 import { type Db, transact } from "../store/db.ts";
-import { laneHeads } from "../store/lanes.ts";
+import { type LaneHead, laneHeads, readHead } from "../store/lanes.ts";
 import { readPauses } from "../store/pauses.ts";
 import { isRehearsal, type Run, runningRuns, updateRun } from "../store/runs.ts";
 import type { SignalDetails } from "../store/signals.ts";
@@ -10,6 +10,7 @@ import { breaker } from "./breaker.ts";
 import { readSpent } from "./budgets.ts";
 import { type Conditions, holdProblem } from "./holds.ts";
 import { inFairOrder, judgeLane } from "./lanes.ts";
+import type { Line } from "./line.ts";
 import { describeOverlap, folderToLock } from "./overlap.ts";
 import type { Placement, Route } from "./placement.ts";
 
@@ -22,6 +23,7 @@ export interface Claimant {
   demo?: boolean;
   /** When each job last got a worker, so that jobs take turns. */
   lastStarts: Map<string, number>;
+  line: Line;
   survey(db: Db, project: Project): Promise<Placement>;
   /** Whether the process knows that this run is its to run. */
   hasBegun(run: Run): boolean;
@@ -46,8 +48,10 @@ export function admit(db: Db, project: Project, claimant: Claimant, now = Date.n
     const conditions = await readConditions(db, project, now);
     const placement = await claimant.survey(db, project);
     const { running } = conditions;
-    const isFull = () =>
-      running.filter((run) => run.ran_on === placement.node).length >= project.settings.concurrency;
+    const freeWorkers = () =>
+      project.settings.concurrency - running.filter((run) => run.ran_on === placement.node).length;
+    const isFull = () => freeWorkers() <= 0;
+    const busy = `All ${project.settings.concurrency} workers are busy.`;
     // A start can be committed without word of it getting back over the network.
     const started = running.filter((run) => run.owner === claimant.owner && !claimant.hasBegun(run));
     const ready: Run[] = [];
@@ -56,7 +60,6 @@ export function admit(db: Db, project: Project, claimant: Claimant, now = Date.n
 
     /** Returns why the run must wait, if it must. */
     async function tryToStart(run: Run, route: Route): Promise<string | undefined> {
-      const busy = `All ${project.settings.concurrency} workers are busy.`;
       if (run.not_before > now) return "It is waiting to be retried.";
       const isEnginesToPlace = route.to === "any" && !claimant.attended && !claimant.handed?.has(run.id);
       if (ready.length >= placement.room(running) || (!isEnginesToPlace && isFull())) return busy;
@@ -73,8 +76,7 @@ export function admit(db: Db, project: Project, claimant: Claimant, now = Date.n
       return undefined;
     }
 
-    const heads = await laneHeads(db, claimant.attended ? claimant.owner : null);
-    for (const head of inFairOrder(heads, running, claimant.lastStarts, claimant.handed)) {
+    async function consider(head: LaneHead) {
       const route = await placement.route(head);
       const { standing, why } = await judgeLane(head, route, conditions);
       const problem = standing && holdProblem(head.job, standing);
@@ -82,6 +84,20 @@ export function admit(db: Db, project: Project, claimant: Claimant, now = Date.n
       const reason = why ?? (await tryToStart({ ...head, status: standing ? "held" : "queued" }, route));
       if (reason) waiting.set(head.id, reason);
     }
+
+    const keptFor = claimant.attended ? claimant.owner : null;
+    // With an engine, the other nodes' workers need offers too.
+    const nextInLine = claimant.handed ? [] : await claimant.line.take(db, freeWorkers(), now);
+    for (const id of nextInLine) {
+      const head = await readHead(db, keptFor, id);
+      if (head) await consider(head);
+    }
+    if (nextInLine.length > 0 && isFull()) return { started, ready, waiting, isFull: true, signalled: false };
+
+    const heads = inFairOrder(await laneHeads(db, keptFor), running, claimant.lastStarts, claimant.handed);
+    for (const head of heads) await consider(head);
+    const wantWorker = heads.filter(({ id }) => waiting.get(id) === busy);
+    await claimant.line.form(db, wantWorker, now);
     const signalled = !claimant.attended && (await reportStandingProblems(db, "holds", problems));
     return { started, ready, waiting, isFull: isFull(), signalled };
   });

@@ -8,6 +8,7 @@ import { type Run, runningRuns } from "../store/runs.ts";
 import { SECOND } from "../time.ts";
 import type { Claimant } from "./admission.ts";
 import { concludeAttempt } from "./conclude.ts";
+import { Line } from "./line.ts";
 import type { Member } from "./member.ts";
 import { CANCELLED, interruption } from "./recovery.ts";
 
@@ -101,7 +102,14 @@ export function claimantFor(
   role: Pick<Claimant, "attended" | "demo">,
 ): Claimant {
   const hasBegun = (run: Run) => attempts.has(run);
-  return { ...role, owner: member.id, survey: member.survey, hasBegun, lastStarts: new Map() };
+  return {
+    ...role,
+    owner: member.id,
+    survey: member.survey,
+    hasBegun,
+    lastStarts: new Map(),
+    line: new Line(),
+  };
 }
 
 export function reportStoreFailure({ nudges }: Runtime, error: unknown): void {

@@ -24,13 +24,9 @@ export async function laneHeads(db: Db, owner: string | null): Promise<LaneHead[
     const { job = "", item = "", stage = "", node = "" } = heads.at(-1) ?? {};
     // SQLite seeks for `>=` on several columns, but for `>` it reads through the whole lane.
     const next = sql`(${job}, ${item}, ${stage}, ${`${node}\u0001`})`;
-    const page = await db
-      .selectFrom("runs")
-      .selectAll()
-      .select(hasQueued.as("has_queued"))
+    const page = await keptFor(db, owner)
       .where(isWaiting)
       .where(sql<boolean>`(job, item, stage, node) >= ${next}`)
-      .where("owner", owner === null ? "is" : "=", owner)
       .orderBy("job")
       .orderBy("item")
       .orderBy("stage")
@@ -41,6 +37,17 @@ export async function laneHeads(db: Db, owner: string | null): Promise<LaneHead[
     heads.push(...page.filter((run, index) => !sameLane(run, page[index - 1])));
     if (page.length < PAGE) return heads;
   }
+}
+
+/** A run that `laneHeads` gave, if it still waits. */
+export function readHead(db: Db, owner: string | null, id: string): Promise<LaneHead | undefined> {
+  return keptFor(db, owner).where("id", "=", id).where(isWaiting).executeTakeFirst();
+}
+
+export async function newestSeq(db: Db): Promise<number> {
+  return (
+    (await db.selectFrom("runs").select("seq").orderBy("seq", "desc").limit(1).executeTakeFirst())?.seq ?? 0
+  );
 }
 
 /** Changes the runs of `head`'s lane that have this status. */
@@ -60,6 +67,14 @@ export async function updateLane(
     .where("node", "=", head.node)
     .where("owner", head.owner === null ? "is" : "=", head.owner)
     .execute();
+}
+
+function keptFor(db: Db, owner: string | null) {
+  return db
+    .selectFrom("runs")
+    .selectAll()
+    .select(hasQueued.as("has_queued"))
+    .where("owner", owner === null ? "is" : "=", owner);
 }
 
 function sameLane(run: Run, other: Run | undefined): boolean {

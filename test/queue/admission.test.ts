@@ -38,6 +38,24 @@ test("a job with many items takes every worker only while no other job wants one
   expect(jobsOf(await queue.admit())).toEqual(["small"]);
 });
 
+test("a large batch starts in order, and a pause or a spent budget stops it at once", async () => {
+  const queue = await testQueue({
+    settings: { concurrency: 1 },
+    jobs: { wide: { for_each: "l.yaml", budget: { day: 3 } } },
+    files: { "l.yaml": items(150) },
+  });
+  await queue.add("wide");
+  await queue.end((await queue.admit())[0], SUCCEEDED, { usd: 1 });
+  const second = await queue.admit();
+  expect(jobsOf(second)).toEqual(["wide/c1"]);
+  await queue.end(second[0], SUCCEEDED, { usd: 1 });
+  await pause(queue.runtime);
+  expect(await queue.admit()).toEqual([]);
+  await resume(queue.runtime);
+  expect(await queue.drain(undefined, { usd: 1 })).toBe(1);
+  expect((await queue.runs()).filter(({ hold }) => hold === "budget")).toHaveLength(147);
+});
+
 test("jobs that write to one folder take turns, and readers do not wait", async () => {
   const writer = (workdir) => ({ workdir, tools: ["Edit(x/**)"] });
   const queue = await testQueue({

@@ -1,6 +1,7 @@
 import { toMicros } from "../../src/money.ts";
 import { admit } from "../../src/queue/admission.ts";
 import { concludeAttempt } from "../../src/queue/conclude.ts";
+import { Line } from "../../src/queue/line.ts";
 import { ONE_MACHINE } from "../../src/queue/placement.ts";
 import { addEvents } from "../../src/store/events.ts";
 import { listRuns } from "../../src/store/history.ts";
@@ -18,6 +19,7 @@ export async function testQueue(contents) {
     owner: "test",
     attended: false,
     lastStarts: new Map(),
+    line: new Line(),
     survey: async () => ONE_MACHINE,
     hasBegun: () => true,
   };
