@@ -2,10 +2,10 @@ import { basename } from "node:path";
 import { dateIn } from "../time.ts";
 import { addDays, type Day, type Fortnight, includes, type Period, WEEK } from "./calendar.ts";
 import { type Comparison, compare, sum, UNKNOWN } from "./figures.ts";
-import { amountsOn, covers } from "./merge/account.ts";
+import { covers } from "./merge/account.ts";
 import { requireCoverage, requireWeekEnded, soleCurrency } from "./merge/fitness.ts";
 import { accountsOf } from "./merge/merge.ts";
-import type { Basis, Campaign, Platform, Source } from "./source.ts";
+import { amountsOn, type Basis, type Campaign, type Platform, type Source } from "./source.ts";
 
 export type Flag = "no_conversions" | "stopped" | "started";
 

@@ -73,3 +73,7 @@ function figuresOf(amounts: Amounts): Figures {
 function ratio(dividend: number | null, divisor: number | null): number | null {
   return dividend === null || !divisor ? null : dividend / divisor;
 }
+
+export function near(a: bigint | null, b: bigint | null, tolerance: number): boolean {
+  return Math.abs(Number(a) - Number(b)) <= tolerance * Math.max(Number(a), Number(b));
+}

@@ -100,6 +100,11 @@ describe("dates", () => {
     expect(await current(daily(META, "A,1.00,9,1,1", monthFirst.toReversed()))).toMatchObject({ spend: 7 });
   });
 
+  test("so does the period in a title", async () => {
+    const text = daily(META, "A,1.00,9,1,1", ["02/01/2027", "03/01/2027"]);
+    expect(await current(`21 déc. 2026 - 3 janv. 2027\n${text}`)).toMatchObject({ spend: 2 });
+  });
+
   test.each([
     "Shop-Campaigns-Dec-21-2026-Jan-3-2027.csv",
     "Shop 21-déc-2026-3-janv-2027.csv",
@@ -112,12 +117,38 @@ describe("dates", () => {
 
 test("totals are left out, but not a campaign that is called like one", async () => {
   const rows = ["Total Wine", "Total: Energy", "Total: Account", "Total: App"].map(
-    (name) => `${name},EUR,1.00,9,1,1`,
+    (name, index) => `${name},EUR,1.00,${9 + index},1,1`,
   );
   const { campaigns } = await factsFrom({
     "a.csv": `${daily(GOOGLE, rows)},Total,EUR,28.00,9,1,1\nSource: Google Ads\n`,
   });
   expect(campaigns.map(({ name }) => name)).toEqual(["Total Wine", "Total: Energy"]);
+});
+
+describe("rows that are labelled like totals", () => {
+  const PIVOT = "Day,Campaign name,Ad set name,Ad name,Amount spent (EUR),Impressions";
+  const ADS = ["A,x,1,1.00,10", "A,y,2,2.00,30"];
+
+  test.each([
+    ["Total,,,3.00,40"],
+    ["Total: Ad groups,,,3.01,40"],
+    [",,,3.00,40"],
+    ["A,,,3.00,40"],
+    ["All,All,All,3.00,40", "A,All,All,3.00,40", "A,x,All,1.00,10", "A,y,All,2.00,30"],
+  ])("%s is left out when it repeats the others", async (...totals) => {
+    expect(await current(daily(PIVOT, [...totals, ...ADS]))).toMatchObject({ spend: 21, impressions: 280 });
+  });
+
+  test.each(["Total,z,3", "Total: Holiday campaigns,z,3", "A,All,3", "B,,"])(
+    "%s counts when it does not",
+    async (labels) => {
+      expect(await current(daily(PIVOT, [...ADS, `${labels},3.00,55`]))).toMatchObject({ spend: 42 });
+    },
+  );
+
+  test("a summary that names the number of its rows is left out", async () => {
+    expect(await current(`${daily(PIVOT, ADS)},Total of 2 results,,,42.00,560`)).toMatchObject({ spend: 21 });
+  });
 });
 
 test("ad sets add up to their campaign, whatever spaces its name has", async () => {
@@ -135,6 +166,7 @@ describe("conversions on Meta", () => {
     expect(await conversions("A,1.00,2,actions:lead", "B,1.00,3,actions:lead")).toBe(35);
     expect(await conversions("A,1.00,2,actions:lead", "B,1.00,3,actions:purchase")).toBeNull();
     expect(await conversions("A,1.00,5000,reach")).toBeNull();
+    expect(await conversions("A,1.00,50,actions:like")).toBeNull();
   });
 
   test("the client chooses the column", async () => {
@@ -154,7 +186,7 @@ test.each([
   [daily(META, "A,1.00,9,1,1", ["01/02/2027", "01/03/2027"]), 'the date "01/02/2027" is ambiguous'],
   [daily(META, "A,1.00,9,1,1", ["2027-02-31"]), '"2027-02-31" is not a plain date'],
   [daily(META, "A,,9,1,1"), "spend is missing"],
-  [daily(META, ",1.00,9,1,1"), "a day but no campaign"],
+  [daily(META, ",1.00,9,1,1"), "2026-12-21 has no campaign, and is not that day's total"],
   [`${daily(META, "A,1.00,9,1,1")}2027-01-03,B,1`, "line 16: the row ends early"],
   [daily(META, "A,1.00,9,1,1").repeat(2), "line 16: a second header"],
   [daily(META, "A,$1.00,9,1,1"), "mixes currencies (EUR, $)"],

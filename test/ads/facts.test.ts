@@ -75,6 +75,21 @@ describe("several exports", () => {
     expect([apart.total.current.spend, namesakes.total.current.spend]).toEqual([91, 91]);
   });
 
+  test("accounts that the exports name add up, even with namesakes that spend alike", async () => {
+    const of = (row) => daily(`${META},Account name`, row);
+    const { total } = await factsFrom({
+      "a.csv": of("Brand,10.00,90,1,1,North"),
+      "b.csv": of("Brand,10.50,99,1,1,South"),
+    });
+    expect(total.current.spend).toBe(143.5);
+  });
+
+  test("a conversion that a later export takes back is gone", async () => {
+    const later = steady(DAYS.filter((day) => day !== "2026-12-30"));
+    const { total } = await factsFrom({ "old.csv": `${later}2026-12-30,A,0,0,0,5`, "new.csv": later });
+    expect(total.current.conversions).toBe(6);
+  });
+
   test("a whole export beside two filtered ones counts once", async () => {
     const [a, b] = ["A,10.00,9,1,1,11", "B,3.00,9,1,1,22"];
     const { total } = await factsFrom({ "all.csv": withId(a, b), "a.csv": withId(a), "b.csv": withId(b) });

@@ -10,6 +10,16 @@ const HEADERS = {
   campaign: ["campaign name", "nom de la campagne", "campaign", "campagne"],
   ad: ["ad set name", "nom de l'ensemble de publicites", "ad name", "nom de la publicite"],
   id: ["campaign id", "id de la campagne", "identifiant de la campagne"],
+  account: [
+    "account id",
+    "customer id",
+    "id du compte",
+    "numero client",
+    "account name",
+    "account",
+    "nom du compte",
+    "compte",
+  ],
   day: ["day", "jour", "date"],
   starts: ["reporting starts", "debut des rapports"],
   ends: ["reporting ends", "fin des rapports"],
@@ -23,12 +33,13 @@ const HEADERS = {
 const PURCHASE_VALUE = [
   "purchases conversion value",
   "purchase conversion value",
+  "website purchases conversion value",
   "valeur de conversion des achats",
 ];
 
 /** In order of preference, for a client that names none. */
 const CONVERSIONS = [
-  { kind: "purchase", count: ["purchases", "achats"], value: PURCHASE_VALUE },
+  { kind: "purchase", count: ["purchases", "achats", "website purchases"], value: PURCHASE_VALUE },
   {
     kind: "lead",
     count: ["leads", "prospects"],
@@ -49,6 +60,9 @@ export type Columns = Record<"id" | "starts" | "ends" | "currency" | "indicator"
   basis: Basis;
   name: number;
   day: number;
+  /** The ad set's and the ad's names. */
+  parts: number[];
+  accounts: number[];
   measures: [Measure, number][];
   /** The currencies that the headers of the measures name. */
   currencies: string[];
@@ -72,6 +86,8 @@ export function findColumns(header: string[], wanted: string | undefined): Colum
     return titles.indexOf(name);
   };
   const at = (column: keyof typeof HEADERS) => find(HEADERS[column]);
+  const all = (column: keyof typeof HEADERS) =>
+    titles.flatMap((title, index) => (HEADERS[column].includes(title) ? index : []));
 
   const platform = at("metaSpend") === undefined ? "google" : "meta";
   const name = at("campaign") ?? at("ad");
@@ -101,6 +117,8 @@ export function findColumns(header: string[], wanted: string | undefined): Colum
     },
     name,
     day,
+    parts: all("ad"),
+    accounts: all("account"),
     measures,
     id: at("id"),
     starts: at("starts"),

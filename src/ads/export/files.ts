@@ -4,7 +4,7 @@ import { messageOf, UsageError } from "../../errors.ts";
 import type { Source } from "../source.ts";
 import { type ExportSettings, exportTable, readExport } from "./read.ts";
 
-const MAX_MEGABYTES = 100;
+const MAX_MEGABYTES = 200;
 /** Anything else in a folder has to be an export: to pass over one would understate the week. */
 const NOT_AN_EXPORT = /^(?:\.|~\$|readme|thumbs\.db$|desktop\.ini$)|\.md$/i;
 

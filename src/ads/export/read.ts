@@ -8,6 +8,7 @@ import { type Columns, findColumns, isHeader } from "./columns.ts";
 import { periodIn } from "./dates.ts";
 import { cellAt, RowReader } from "./rows.ts";
 import { fold, quoted } from "./spelling.ts";
+import { PossibleTotals } from "./subtotals.ts";
 
 export interface ExportFile {
   path: string;
@@ -23,7 +24,8 @@ export interface ExportSettings {
 
 /** A spreadsheet rounds a long id to 1.20253E+17 or to 15 digits, and campaigns then share it. */
 const INTACT_ID = /^(?!\d{15}0+$)\d+$/;
-const NOT_A_CONVERSION = /reach|couverture|impression|click|clic|view|vue|thruplay|engagement|interaction/;
+const NOT_A_CONVERSION =
+  /reach|couverture|impression|click|clic|view|vue|thruplay|engagement|interaction|like|aime|follow|abonne|visit|recall/;
 
 export function exportTable(bytes: Uint8Array): Table {
   const table = readTable(bytes, isHeader);
@@ -39,8 +41,11 @@ export function exportTable(bytes: Uint8Array): Table {
 export function readExport(file: ExportFile, { fortnight, timezone, conversion }: ExportSettings): Source {
   const { table } = file;
   const columns = findColumns(table.header, conversion);
-  const reader = new RowReader(table.rows, columns);
+  const titled = table.titles.map(periodIn);
+  const reader = new RowReader(table.rows, columns, titled.find(Boolean));
   const ledger = new Ledger();
+  const totals = new PossibleTotals();
+  const accounts = new Set<string | undefined>();
   const days = new Set<Day>();
   const currencies = new Set(columns.currencies);
   const indicators = new Set<string>();
@@ -54,21 +59,26 @@ export function readExport(file: ExportFile, { fortnight, timezone, conversion }
       const index = fortnight.days.indexOf(day);
       if (index < 0) continue;
       const id = cellAt(cells, columns.id)?.match(INTACT_ID)?.[0];
-      ledger.add(id, tidy(cells[columns.name] ?? ""), index, amounts);
+      const scope = reader.possibleTotal(cells);
+      (scope ? totals.of[scope] : ledger).add(id, tidy(cellAt(cells, columns.name) ?? ""), index, amounts);
+      for (const column of columns.accounts) accounts.add(cellAt(cells, column));
       const currency = cellAt(cells, columns.currency);
       if (currency) currencies.add(currency);
-      if (amounts.conversions) indicators.add(cellAt(cells, columns.indicator) ?? "result");
+      const indicator = cellAt(cells, columns.indicator) ?? (scope ? undefined : "result");
+      if (amounts.conversions && indicator) indicators.add(indicator);
     } catch (error) {
       throw error instanceof UsageError ? new UsageError(`line ${line}: ${error.message}`) : error;
     }
   }
+  totals.settle(ledger, fortnight.days);
 
   const counted = reader.measured.has("conversions") ? conversionCounted(columns, [...indicators]) : null;
   if (counted === null) reader.measured.delete("conversions");
-  const stated = [...table.titles.map(periodIn), reader.statedPeriod, periodIn(basename(file.path))];
+  const stated = [...titled, reader.statedPeriod, periodIn(basename(file.path))];
   return {
     name: file.path,
     platform: columns.platform,
+    accounts: [...accounts].filter((account) => account !== undefined),
     covers: wholeDays(periodCovered([...days].sort(), stated), dateIn(file.savedAt.getTime(), timezone)),
     takenAt: file.savedAt,
     currency: currencyOf([...currencies], [...reader.currencySigns]),

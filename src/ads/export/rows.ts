@@ -1,16 +1,20 @@
 import { UsageError } from "../../errors.ts";
 import type { Table } from "../../table.ts";
-import type { Day, Period } from "../calendar.ts";
+import { type Day, includes, type Period } from "../calendar.ts";
 import { type Amounts, type Measure, UNKNOWN } from "../figures.ts";
 import { type Columns, EXPORT_BY_DAY, isHeader } from "./columns.ts";
 import { dayReadings, periodIn } from "./dates.ts";
 import { currencySignOf, isBlank, isMoney, isWithheld, numberReadings } from "./numbers.ts";
 import { Convention, fold, type Readings } from "./spelling.ts";
+import type { Scope } from "./subtotals.ts";
 
 const TOTAL = /^(?:grand |sub|sous-)?tota(?:l|ls|ux)(?: general)?\s*(?::|$)/;
-/** Google repeats these for each day. "Total: Energy" with a day of its own is a campaign. */
+const SUMMARY = /^(?:total (?:of|des?)|results from|resultats de) \d/;
+/** What a pivot table of Meta's puts in the column that a row sums over. */
+const ALL = ["All", "Tous", "Toutes", "Tout"];
+/** Google repeats these for each day, and they need not be the sum of the export's rows. */
 const GOOGLE_TOTAL =
-  /^total ?: ?(?:account|compte|.*campa(?:ign|gne)s.*|search|display|video|shopping|performance max|demand gen|reseau .*)$/;
+  /^total ?: ?(?:account|compte|.*campa(?:ign|gne)s.*|search|display|video|shopping|performance max|demand gen|apps?|recherche|reseau .*)$/;
 
 /** Reads the cells of one export's rows, and remembers what they show about the file as a whole. */
 export class RowReader {
@@ -28,6 +32,7 @@ export class RowReader {
   constructor(
     rows: Table["rows"],
     private readonly columns: Columns,
+    titled: Period | undefined,
   ) {
     this.#numbers = new Convention(
       "number",
@@ -43,6 +48,12 @@ export class RowReader {
       "Use the export as downloaded, or write dates as 2027-01-31",
       function* () {
         for (const { cells } of rows) yield dayReadings(cells[columns.day] ?? "");
+        if (!titled) return;
+        const within = (day: Day | undefined) => (day && includes(titled, day) ? day : undefined);
+        for (const { cells } of rows) {
+          const [dayFirst, monthFirst] = dayReadings(cells[columns.day] ?? "");
+          yield [within(dayFirst), within(monthFirst)];
+        }
       },
     );
   }
@@ -56,15 +67,24 @@ export class RowReader {
 
     if (!date || !this.#readingsOf(date).some(Boolean) || (day === starts && spansDays)) {
       if (measures.every(([, index]) => !cellAt(cells, index))) return undefined;
-      if (!label || hasTotalLabel(cells)) return undefined;
+      if (!label || hasTotalLabel(cells) || SUMMARY.test(fold(label)) || ALL.includes(date ?? ""))
+        return undefined;
       if (isHeader(cells))
         throw new UsageError("a second header starts here. Keep each export in its own file");
       if (!date || spansDays) throw new UsageError(`the row is not for a single day. ${EXPORT_BY_DAY}`);
-    } else if (this.#isDailyTotal(cells, label)) {
+    } else if ((!label && spansDays) || this.#isDailyTotal(cells, label)) {
       return undefined;
     }
-    if (!label) throw new UsageError("the row has a day but no campaign, so it may be a total or a campaign");
     return this.#dates.choose(this.#readingsOf(date), date);
+  }
+
+  /** For a row that has a day, and is labelled like a total all the same. */
+  possibleTotal(cells: string[]): Scope | undefined {
+    const { name, parts, platform } = this.columns;
+    const label = cellAt(cells, name);
+    if (!label || ALL.includes(label) || isTotalLabel(label) || isTotalLabel(cells[0] ?? "")) return "day";
+    const sumsOver = parts.some((index) => !cellAt(cells, index)) || ALL.some((all) => cells.includes(all));
+    return platform === "meta" && sumsOver ? "campaign" : undefined;
   }
 
   amounts(cells: string[]): Amounts {
@@ -90,7 +110,9 @@ export class RowReader {
 
   #isDailyTotal(cells: string[], label: string | undefined): boolean {
     const isTotal = label
-      ? /^total\s*:/i.test(label) && (this.#amongTotals || GOOGLE_TOTAL.test(fold(label)))
+      ? this.columns.platform === "google" &&
+        /^total\s*:/i.test(label) &&
+        (this.#amongTotals || GOOGLE_TOTAL.test(fold(label)))
       : hasTotalLabel(cells);
     this.#amongTotals = isTotal;
     return isTotal;
@@ -109,4 +131,6 @@ export function cellAt(cells: string[], index: number | undefined): string | und
   return cell === undefined || isBlank(cell) ? undefined : cell;
 }
 
-const hasTotalLabel = (cells: string[]) => cells.some((cell) => TOTAL.test(fold(cell)));
+// The first test spares most cells the cost of folding.
+const isTotalLabel = (cell: string) => /tota/i.test(cell) && TOTAL.test(fold(cell));
+const hasTotalLabel = (cells: string[]) => cells.some(isTotalLabel);

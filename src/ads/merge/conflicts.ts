@@ -1,8 +1,8 @@
 import { UsageError } from "../../errors.ts";
 import type { Day } from "../calendar.ts";
-import { sum } from "../figures.ts";
-import { PLATFORMS, type Source } from "../source.ts";
-import { type Account, amountsOn, covers, namesOf } from "./account.ts";
+import { near, sum } from "../figures.ts";
+import { amountsOn, PLATFORMS, type Source } from "../source.ts";
+import { type Account, covers, namesOf } from "./account.ts";
 
 const TELL_APART = "Remove the older export, or add the Campaign ID column to both";
 
@@ -28,8 +28,8 @@ export function requireSameSpend(newer: Account, older: Account): void {
   const pairs = [...older.campaigns].flatMap(([key, { days }]) => {
     const last = days.findLastIndex(Boolean);
     return days.slice(0, last).flatMap((before, day) => {
-      const after = newer.campaigns.get(key)?.days[day];
-      return before && after ? [{ before, after }] : [];
+      const known = newer.campaigns.get(key);
+      return before && known?.covered[day] ? [{ before, after: known.days[day] }] : [];
     });
   });
   if (near(sum(pairs.map(({ before }) => before)).spend, sum(pairs.map(({ after }) => after)).spend, 0.1))
@@ -69,8 +69,4 @@ export function requireSameBasis(sources: Source[]): void {
       `${first.name} and ${other.name} count different things on ${PLATFORMS[first.platform]} (${what}: ${first.basis[what]} and ${other.basis[what]}). Export both with the same columns`,
     );
   }
-}
-
-function near(a: bigint | null, b: bigint | null, tolerance: number): boolean {
-  return Math.abs(Number(a) - Number(b)) <= tolerance * Math.max(Number(a), Number(b));
 }

@@ -38,7 +38,7 @@ export function markdownOf(report: Report): string {
 }
 
 /**
- * Escapes only what could open markup, since a chat shows the backslashes. A word joiner keeps mail
+ * Escapes only what could open markup, since a terminal shows the backslashes. A word joiner keeps mail
  * and chat programs from making a link or a mention.
  */
 function text(outside: string): string {
