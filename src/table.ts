@@ -1,6 +1,6 @@
 import { CsvError, parse } from "csv-parse/sync";
 import { UsageError } from "./errors.ts";
-import { decodeText } from "./text.ts";
+import { decodeInChunks } from "./text.ts";
 
 export interface Row {
   line: number;
@@ -12,13 +12,12 @@ export interface Table {
   header: string[];
   /** The lines above the header, as written. */
   titles: string[];
-  /** Parsed on demand, so a large file never stands in memory as cells. */
+  /** Parsed on demand, so a large file stands in memory only as bytes. */
   rows: Iterable<Row>;
 }
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const LINES_TO_SEARCH = 50;
-const PIECE_LENGTH = 16_000;
 const LINE_END = /\r\n?|\n/g;
 
 /**
@@ -26,7 +25,7 @@ const LINE_END = /\r\n?|\n/g;
  * settles the delimiter. Errors name the line; the caller adds the file.
  */
 export function readTable(bytes: Uint8Array, isHeader: (cells: string[]) => boolean): Table | undefined {
-  const text = decodeText(bytes);
+  const [text = ""] = decodeInChunks(bytes);
   const lines = text.split(LINE_END, LINES_TO_SEARCH);
   const declared = /^"?sep=(.)/i.exec(text)?.[1];
   const delimiters = declared ? [declared, ...DELIMITERS] : DELIMITERS;
@@ -38,13 +37,13 @@ export function readTable(bytes: Uint8Array, isHeader: (cells: string[]) => bool
       .sort((a, b) => b.header.length - a.header.length);
     if (!found) continue;
     const { delimiter, header } = found;
-    const body = text.slice(
-      new RegExp(`^(?:[^\\r\\n]*(?:${LINE_END.source}|$)){${index + 1}}`).exec(text)?.[0].length,
-    );
+    const [head = ""] = new RegExp(`^(?:[^\\r\\n]*(?:${LINE_END.source}|$)){${index + 1}}`).exec(text) ?? [];
     return {
       header,
       titles: lines.slice(declared ? 1 : 0, index).filter((title) => /[^\s,;|"]/.test(title)),
-      rows: { [Symbol.iterator]: () => rowsOf(body, delimiter, header.length, index + 2) },
+      rows: {
+        [Symbol.iterator]: () => rowsOf(piecesOf(bytes, head.length), delimiter, header.length, index + 2),
+      },
     };
   }
   return undefined;
@@ -59,9 +58,14 @@ function cellsOf(line: string, delimiter: string): string[] {
   }
 }
 
-function* rowsOf(body: string, delimiter: string, width: number, firstLine: number): Generator<Row> {
+function* rowsOf(
+  pieces: Iterable<string>,
+  delimiter: string,
+  width: number,
+  firstLine: number,
+): Generator<Row> {
   let line = firstLine;
-  for (const piece of piecesOf(body)) {
+  for (const piece of pieces) {
     const { rows, nextLine } = parsePiece(piece, delimiter, line);
     for (const row of rows) {
       if (row.cells.splice(width).some(Boolean)) {
@@ -75,16 +79,30 @@ function* rowsOf(body: string, delimiter: string, width: number, firstLine: numb
   }
 }
 
-/** Cuts the text at line ends that are outside quotes. */
-function* piecesOf(text: string): Generator<string> {
-  let [start, inQuotes] = [0, false];
-  for (let at = 0; at < text.length; at++) {
-    if (text[at] === '"') inQuotes = !inQuotes;
-    if (text[at] !== "\n" || inQuotes || at - start < PIECE_LENGTH) continue;
-    yield text.slice(start, at + 1);
-    start = at + 1;
+/** The text from `start` on, cut at line ends that are outside quotes. */
+function* piecesOf(bytes: Uint8Array, start: number): Generator<string> {
+  let [pending, quotes, toSkip] = ["", 0, start];
+  for (const whole of decodeInChunks(bytes)) {
+    const chunk = whole.slice(toSkip);
+    toSkip = 0;
+    const end = chunk.lastIndexOf("\n") + 1;
+    const [lines, rest] = [chunk.slice(0, end), chunk.slice(end)];
+    pending += lines;
+    quotes += countOf('"', lines);
+    if (lines && quotes % 2 === 0) {
+      yield pending;
+      pending = "";
+    }
+    pending += rest;
+    quotes += countOf('"', rest);
   }
-  yield text.slice(start);
+  yield pending;
+}
+
+function countOf(character: string, text: string): number {
+  let count = 0;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count++;
+  return count;
 }
 
 function parsePiece(piece: string, delimiter: string, firstLine: number) {

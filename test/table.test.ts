@@ -36,7 +36,7 @@ test("keeps the titles, and numbers each row by the line it starts on", () => {
 });
 
 test("reads a long table whole", () => {
-  const names = Array.from({ length: 4001 }, (_, index) => `é ${index}`);
+  const names = Array.from({ length: 12_001 }, (_, index) => `é ${index}`);
   expect(read(`name\r\n${names.map((name) => `"${name}\r\n."`).join("\r\n")}`)?.rows).toEqual(
     names.map((name, index) => ({ line: 2 * index + 2, cells: [`${name}\n.`] })),
   );
