@@ -3,6 +3,7 @@ import { messageOf } from "../errors.ts";
 import { SECOND } from "../time.ts";
 import { ChannelError, type Sending } from "./channel.ts";
 import { type Fits, layOut } from "./layout.ts";
+import { cleaned, type Message } from "./message.ts";
 import { awaitTurn, type Pace } from "./pace.ts";
 import { type Request, request } from "./request.ts";
 
@@ -19,7 +20,10 @@ const LONGEST_PAUSE = 60 * SECOND;
 
 /** Sends an alert as one message, and a long result as several. */
 export async function sendToChat(chat: Chat, { message, signal }: Sending): Promise<void> {
-  const parts = layOut(message, chat.fits, message.kind === "result" ? MOST_RESULT_PARTS : 1);
+  const parts =
+    message.kind === "result"
+      ? layOut(await readable(message), chat.fits, MOST_RESULT_PARTS)
+      : layOut(message, chat.fits);
   const post = async (text: string) => {
     await awaitTurn(chat.url.href, chat.pace, signal);
     await request({ url: chat.url, headers: chat.headers, body: JSON.stringify(chat.payload(text)), signal });
@@ -43,4 +47,12 @@ export async function sendToChat(chat: Chat, { message, signal }: Sending): Prom
       });
     }
   }
+}
+
+/** A heading marks a result as Markdown. In other text, such as JSON, a backslash or a star is data. */
+async function readable(result: Message): Promise<Message> {
+  if (!/^#{1,6} /m.test(result.text)) return result;
+  const { toPlainText } = await import("./plain-text.ts");
+  // Dropping a mark can join the halves of a secret.
+  return cleaned({ ...result, text: toPlainText(result.text) });
 }

@@ -2,6 +2,7 @@ import { request as httpRequest, type IncomingMessage, type OutgoingHttpHeaders 
 import { request as httpsRequest } from "node:https";
 import { messageOf } from "../errors.ts";
 import { version } from "../package.ts";
+import { redact } from "../redaction.ts";
 import { HOUR, SECOND } from "../time.ts";
 import { ChannelError } from "./channel.ts";
 import { cleanLine } from "./message.ts";
@@ -32,13 +33,20 @@ export async function request(options: Request): Promise<string> {
   const reply = await readStart(response);
   const status = response.statusCode ?? 0;
   if (status >= 200 && status < 300) return reply;
-  const { pathname } = options.url;
-  const said = cleanLine(pathname.length > 1 ? reply.replaceAll(pathname, "/…") : reply);
+  const said = cleanLine(withoutEchoes(reply, options));
   const explanation = status < 400 ? "a redirect, which is not followed" : said;
   throw new ChannelError(`HTTP ${status}${explanation && `: ${explanation}`}`, {
     permanent: status < 500 && status !== 408 && status !== 429,
     retryAfter: retryAfter(response.headers["retry-after"], reply),
   });
+}
+
+/** A reply may quote the request, in any escaping, and the path, the query or a header is the credential. */
+function withoutEchoes(reply: string, { url, headers = {} }: Request): string {
+  const sent = [url.pathname, url.search, url.password, ...Object.values(headers)].join(" ");
+  const words = sent.match(/[\w-]{8,}/g) ?? [];
+  const rest = url.pathname.length > 1 ? redact(reply).replaceAll(url.pathname, "/…") : redact(reply);
+  return words.reduce((text, word) => text.replaceAll(word, "…"), rest);
 }
 
 function respond({ url, body, headers, signal }: Request): Promise<IncomingMessage> {

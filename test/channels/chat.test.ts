@@ -122,6 +122,18 @@ test("a long result comes whole, in numbered parts, without the run's cost", asy
   expect(texts().flatMap((text) => text.split("\n").slice(2))).toEqual(lines(200));
 });
 
+test("a Markdown report loses its marks, while code and other results stay as they are", async () => {
+  const { send, texts } = await startService("ntfy");
+  const kept = "- a_b_c, __init__, 2 * 3, `**x**`\n  - [bank](http://evil.test)\n```\n# **code**\n```";
+  const json = JSON.stringify({ path: "C:\\**a**" });
+  await send({ ...result, text: `# Week\n\n- **Sale \\[FR]**: sk-ant-**0123**456789abcdefghij\n${kept}` });
+  await send({ ...result, text: json });
+  expect(texts()).toEqual([
+    `Weekly report\nWeek\n\n- Sale [FR]: [redacted]\n${kept}`,
+    `Weekly report\n${json}`,
+  ]);
+});
+
 test("a result too long for eight parts says that it was cut", async () => {
   const { send, texts } = await startService("ntfy");
   await send({ ...result, text: lines(50_000).join("\n") });

@@ -50,6 +50,18 @@ test.each([
   expect(requests).toHaveLength(1);
 });
 
+test("a reply that echoes the request gives away no part of the URL, and no token", async () => {
+  const { url } = await startReceiver(({ url, headers }) => ({
+    status: 401,
+    body: `${url.replaceAll("&", "&amp;")} ${encodeURIComponent(url)} ${headers.authorization}`,
+  }));
+  const channel = { type: "http", url: { env: "HOOK" }, headers: { authorization: "Bearer private-token" } };
+  const env = { HOOK: `${url}/hooks/private-path?v=1&sig=private-signature` };
+  const error = await sendThrough(channel, failure, { env }).catch((e) => e);
+  expect(error.message).toContain("HTTP 401");
+  expect(error.message).not.toContain("private");
+});
+
 test("a receiver that is down has surely received nothing", async () => {
   const receiver = await startReceiver();
   await receiver.close();
