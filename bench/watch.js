@@ -1,103 +1,91 @@
-// The watch trigger of the built daemon, on Linux. Needs `watchexec` on the PATH. Run with: node bench/watch.js
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { createInterface } from "node:readline";
+// The watch trigger: on a large tree, and through an editing day beside watchexec.
+import { readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
+import { startDaemon, startServer } from "./support/daemon.js";
+import { makeProject } from "./support/project.js";
+import { alone, atMost, beside } from "./support/rows.js";
+import { median } from "./support/timing.js";
+import { megabytes } from "./support/usage.js";
 
-const BINARY = fileURLToPath(new URL("../dist/main.js", import.meta.url));
 const DEBOUNCE = 300;
 
+const TREES = [
+  { which: "1,000 match", watch: "tree/**/*.md", mostMs: 1000, mostMegabytes: 130 },
+  { which: "all match", watch: "tree/**", mostMs: 5000, mostMegabytes: 300 },
+];
+
 export async function measure() {
-  const folder = mkdtempSync(join(tmpdir(), "runleash-bench-"));
-  try {
-    return [...(await largeTree(join(folder, "tree"))), ...(await editingDay(join(folder, "day")))];
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  return [...(await editingDay()), ...(await largeTree())];
 }
 
 /** 1,000 folders of 50 files, with one Markdown file in each: no folder can be left out. */
-async function largeTree(project) {
+async function largeTree() {
+  const project = makeProject();
   for (let index = 0; index < 50_000; index++) {
     const folder = `tree/${index % 20}/${index % 1000}`;
-    write(project, `${folder}/${index}.${index < 1000 ? "md" : "txt"}`, `${index}\n`.repeat(200));
+    project.write(`${folder}/${index}.${index < 1000 ? "md" : "txt"}`, `${index}\n`.repeat(200));
   }
   const rows = [];
-  for (const [which, paths, seconds, megabytes] of [
-    ["1,000 match", "tree/**/*.md", 1, 130],
-    ["all match", "tree/**", 5, 300],
-  ]) {
-    const starts = [];
-    for (let round = 0; round < 3; round++) {
-      rmSync(join(project, ".runleash"), { recursive: true, force: true });
-      const daemon = await startDaemon(project, { on: { watch: paths } });
+  for (const { which, watch, mostMs, mostMegabytes } of TREES) {
+    project.write("jobs/watch.yaml", { prompt: "task.md", on: { watch } });
+    const [times, peaks] = [[], []];
+    while (times.length < 3) {
+      const daemon = await startDaemon(project);
       await sleep(1000);
-      starts.push({ seconds: daemon.startedIn / 1000, megabytes: peakMegabytes(daemon.pid) });
+      times.push(daemon.startedIn);
+      peaks.push(megabytes(daemon.pid, "VmHWM"));
       await daemon.stop();
+      rmSync(project.path(".runleash"), { recursive: true });
     }
-    const median = (key) => starts.map((start) => start[key]).sort((a, b) => a - b)[1];
     rows.push(
-      atMost(`50,000 files, ${which}: seconds to ready at the first start`, median("seconds"), seconds),
-      atMost(`50,000 files, ${which}: peak MB`, median("megabytes"), megabytes),
+      alone(`50,000 files, ${which}: ms to ready at the first start`, median(times), atMost(mostMs)),
+      alone(`50,000 files, ${which}: peak MB`, median(peaks), atMost(mostMegabytes)),
     );
   }
   return rows;
 }
 
 /** Both watch one folder through equal numbers of real edits, touches and identical saves. No model is asked. */
-async function editingDay(project) {
+async function editingDay() {
   const names = Array.from({ length: 7 }, (_, index) => `docs/${index}.md`);
-  for (const name of names) write(project, name, "first draft\n");
   const record = 'echo run >> ours.log; cat "$(dirname "$0")"/files/docs/* >> ours.log';
-  const daemon = await startDaemon(project, {
+  const job = {
     on: { watch: { paths: "docs/*.md", debounce: `${DEBOUNCE}ms` } },
     prepare: { run: ["sh", "-c", record, "{{input}}"], skip: [0] },
-  });
+  };
+  const files = Object.fromEntries(names.map((name) => [name, "first draft\n"]));
+  const project = makeProject({ jobs: { watch: job }, files });
   const flags = `--postpone --quiet --on-busy-update queue --debounce ${DEBOUNCE}ms --watch docs --exts md --shell sh`;
-  const rival = spawn("watchexec", [...flags.split(" "), "echo run >> theirs.log"], {
-    cwd: project,
-    stdio: "ignore",
-  });
-  const edits = [];
-  try {
-    await once(rival, "spawn");
-    await sleep(1000);
-    for (let episode = 0; episode < 45; episode++) {
-      const files = [0, 1, 2]
-        .slice(episode % 4 === 0 ? 0 : 2)
-        .map((next) => names[(episode + next) % names.length]);
-      for (const name of files) {
-        const path = join(project, name);
-        if (episode % 3 === 0) edits.push(await editInBurst(path, episode));
-        else if (episode % 3 === 1) utimesSync(path, new Date(), new Date());
-        else save(path, readFileSync(path));
-      }
-      await sleep(DEBOUNCE * 3);
-    }
-  } finally {
-    rival.kill();
-    await daemon.stop();
-  }
-  const lines = (log) => readFileSync(join(project, log), "utf8").split("\n");
-  const runsIn = (log) => lines(log).filter((line) => line === "run").length;
-  const [ours, baseline] = [runsIn("ours.log"), runsIn("theirs.log")];
-  const ratio = Number((ours / baseline).toFixed(2));
-  const missed = edits.filter((edit) => !lines("ours.log").includes(edit));
-  return [
-    {
-      measure: "runs for an editing day, against watchexec",
-      ours,
-      baseline,
-      ratio,
-      target: "at most 0.5",
-      met: ratio <= 0.5,
-    },
-    atMost(`real changes missed, of ${edits.length}`, missed.length, 0),
+  const watchers = [
+    await startDaemon(project),
+    startServer(project, "watchexec", [...flags.split(" "), "echo run >> theirs.log"]),
   ];
+  await sleep(1000);
+  const edits = await playDay(names.map(project.path));
+  for (const { stop } of watchers) await stop();
+
+  const logs = ["ours.log", "theirs.log"].map((log) => readFileSync(project.path(log), "utf8").split("\n"));
+  const runs = logs.map((lines) => lines.filter((line) => line === "run").length);
+  const missed = edits.filter((edit) => !logs[0].includes(edit));
+  return [
+    beside("Runs for an editing day, against watchexec", runs, atMost(0.5)),
+    alone(`Real changes missed, of ${edits.length}`, missed.length, atMost(0)),
+  ];
+}
+
+/** Returns the lines that the real edits left. */
+async function playDay(paths) {
+  const edits = [];
+  for (let episode = 0; episode < 45; episode++) {
+    for (const next of episode % 4 === 0 ? [0, 1, 2] : [2]) {
+      const path = paths[(episode + next) % paths.length];
+      if (episode % 3 === 0) edits.push(await editInBurst(path, episode));
+      else if (episode % 3 === 1) utimesSync(path, new Date(), new Date());
+      else save(path, readFileSync(path));
+    }
+    await sleep(DEBOUNCE * 3);
+  }
+  return edits;
 }
 
 /** Returns the line that the file ends up with. */
@@ -114,39 +102,3 @@ function save(path, content) {
   writeFileSync(`${path}.tmp`, content);
   renameSync(`${path}.tmp`, path);
 }
-
-function write(project, name, content) {
-  mkdirSync(dirname(join(project, name)), { recursive: true });
-  writeFileSync(join(project, name), content);
-}
-
-async function startDaemon(project, job) {
-  write(project, "runleash.yaml", "dashboard: 127.0.0.1:0");
-  write(project, "prompt.md", "Summarise the changes.");
-  write(project, "jobs/watch.yaml", JSON.stringify({ prompt: "prompt.md", ...job }));
-  const began = performance.now();
-  const env = { PATH: process.env.PATH, HOME: project, ANTHROPIC_API_KEY: "not-a-real-key" };
-  const child = spawn("sh", ["-c", 'exec "$0" "$1" start 2>&1', process.execPath, BINARY], {
-    cwd: project,
-    env,
-  });
-  const exited = once(child, "exit");
-  const log = [];
-  await new Promise((resolve, reject) => {
-    createInterface(child.stdout).on("line", (line) => (/\bready\b/.test(line) ? resolve() : log.push(line)));
-    exited.then(() => reject(new Error(`The daemon did not start:\n${log.join("\n")}`)));
-  });
-  return { pid: child.pid, startedIn: performance.now() - began, stop: () => child.kill() && exited };
-}
-
-function peakMegabytes(pid) {
-  return /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1] / 1024;
-}
-
-/** A row whose target is a fixed figure, not a rival's. */
-function atMost(measure, value, limit) {
-  const ours = Number(value.toFixed(2));
-  return { measure, ours, baseline: null, ratio: null, target: `at most ${limit}`, met: ours <= limit };
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) console.table(await measure());

@@ -7,7 +7,7 @@ import { startServer } from "./daemon.js";
 export const SECRET = "a-secret-for-the-benchmark";
 
 /** A job's `on.webhook`. */
-export const WEBHOOK = { from: "github", secret: SECRET, events: "issues", backlog: 200_000 };
+export const WEBHOOK = { from: "github", secret: SECRET, events: "issues", backlog: 300_000 };
 
 export function sign(body, key = SECRET) {
   return createHmac("sha256", key).update(body).digest("hex");
@@ -43,7 +43,7 @@ export async function startWebhookServer(project, hook) {
   return { ...server, url };
 }
 
-export async function freePort() {
+async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();
