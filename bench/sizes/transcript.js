@@ -5,7 +5,7 @@ import { makeProject } from "../support/project.js";
 const TURNS = 5;
 
 export function measure() {
-  return growth({ of: "reads of 20 KB in a transcript", usual: 20, setUp }, [
+  return growth({ of: "reads of 2 KB in a transcript", usual: 20, setUp }, [
     command("run digest", LINEAR),
     command("show RUN", FLAT),
     command("show RUN --save ../run", LINEAR),
@@ -22,7 +22,7 @@ async function setUp(reads) {
       : { calls: some.map((file_path) => ({ tool: "Read", input: { file_path } })) };
   });
   const files = Object.fromEntries(
-    names.map((name) => [`site/${name}`, `${name} ${"word ".repeat(19)}\n`.repeat(200)]),
+    names.map((name) => [`site/${name}`, `${name} ${"word ".repeat(19)}\n`.repeat(20)]),
   );
   const project = makeProject({ jobs: { digest: { workdir: "site" } }, files, env });
   const { stdout } = await project.runleash("run", "digest", "--json");

@@ -44,7 +44,7 @@ async function listFromProc(): Promise<LiveProcess[]> {
 
 function readStat(pid: number) {
   try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
+    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
     // The program's name comes first, in brackets, and may itself hold spaces and brackets.
     const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     const [state, parent, , session] = fields;
