@@ -9,6 +9,7 @@ const BUNDLED = [
   "@exodus/bytes",
   "chokidar",
   "commander",
+  "csv-parse",
   "dotenv",
   "execa",
   "fastest-levenshtein",

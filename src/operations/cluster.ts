@@ -1,5 +1,5 @@
 import type { NodeView } from "../cluster/roster.ts";
-import { loneMember, type Member } from "../queue/member.ts";
+import type { Member } from "../queue/member.ts";
 import type { Runtime } from "../runtime.ts";
 import { databaseUrl } from "../store/open.ts";
 import { isDaemonRunning } from "../store/presence.ts";
@@ -9,7 +9,7 @@ import { isDaemonRunning } from "../store/presence.ts";
 /** Makes this command one of the processes that take runs. */
 export async function becomeMember(runtime: Runtime): Promise<Member> {
   const url = databaseUrl(runtime.project);
-  if (!url) return loneMember(runtime);
+  if (!url) return (await import("../queue/member.ts")).loneMember(runtime);
   return (await import("../cluster/member.ts")).joinCluster(runtime, url, "command");
 }
 
