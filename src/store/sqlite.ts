@@ -1,8 +1,12 @@
 import Database from "better-sqlite3";
-import { Kysely, SqliteDialect, sql } from "kysely";
+import { Kysely, type SqliteDatabase, SqliteDialect, sql } from "kysely";
 import { messageOf, Refusal } from "../errors.ts";
 import type { Db } from "./db.ts";
 import { migrate } from "./migrate.ts";
+
+const MOST_STATEMENTS = 200;
+/** A longer one is a bulk insert or a long list, and seldom comes again. */
+const LONGEST_KEPT = 1000;
 
 export function connectSqlite(path: string, options?: Database.Options): Database.Database {
   try {
@@ -21,11 +25,25 @@ export async function openSqlite(path: string): Promise<Db> {
   database.pragma("synchronous = FULL");
   // At the default of 1000 pages, a burst of webhooks spends most of its time on checkpoints.
   database.pragma("wal_autocheckpoint = 8000");
-  const db: Db = new Kysely({ dialect: new SqliteDialect({ database }) });
+  const db: Db = new Kysely({ dialect: new SqliteDialect({ database: keepingStatements(database) }) });
   await migrate(db, { serial: "integer primary key autoincrement", bytes: "blob", text: "text" });
   return db;
 }
 
 export async function copySqlite(db: Db, path: string): Promise<void> {
   await sql`vacuum into ${path}`.execute(db);
+}
+
+/** Kysely prepares each query anew, which takes as long as running it. */
+function keepingStatements(database: Database.Database): SqliteDatabase {
+  const kept = new Map<string, Database.Statement>();
+  return {
+    close: () => database.close(),
+    prepare(query) {
+      if (kept.size >= MOST_STATEMENTS) kept.clear();
+      const statement = kept.get(query) ?? database.prepare(query);
+      if (query.length <= LONGEST_KEPT) kept.set(query, statement);
+      return statement;
+    },
+  };
 }
