@@ -11,6 +11,9 @@ import { megabytes, openFiles, processesWith } from "./support/usage.js";
 import { post, WEBHOOK } from "./support/webhooks.js";
 
 const WAVES = 20;
+/** Resident memory also holds garbage and SQLite's cache, so a small leak shows only in the live heap. */
+const TELL_HEAP = `process.on("SIGUSR2", () => { gc(); console.log("heap", process.memoryUsage().heapUsed / 1e6); })`;
+
 const never = () => new Promise(() => {});
 const shell = (script, more) => ({ run: ["sh", "-c", script], ...more });
 const readOnce = (file_path) => (turn) => (turn === 1 ? call("Read", { file_path }) : "Done.");
@@ -70,7 +73,12 @@ export async function measure() {
     await Promise.all(names.map((name) => post(daemon, name, { body: "word ".repeat(1400) })));
     while (project.countRuns("finished_at is null") > 0) await sleep(200);
     await sleep(500);
-    samples.push({ megabytes: megabytes(daemon.pid), files: openFiles(daemon.pid) });
+    const [told] = await Promise.all([daemon.logs(/^heap /), daemon.signal("SIGUSR2")]);
+    samples.push({
+      heap: Number(told.split(" ")[1]),
+      megabytes: megabytes(daemon.pid),
+      files: openFiles(daemon.pid),
+    });
     console.error(`${project.countRuns()} runs: ${JSON.stringify(samples.at(-1))}`);
   }
 
@@ -84,6 +92,7 @@ export async function measure() {
   );
   const soak = `Soak of ${project.countRuns().toLocaleString("en-US")} runs`;
   return [
+    beside(`${soak}: live heap MB, last quarter against second`, lastAndSecondQuarter("heap"), atMost(1.1)),
     beside(
       `${soak}: resident MB, last quarter against second`,
       lastAndSecondQuarter("megabytes"),
@@ -114,6 +123,9 @@ async function soakProject() {
     settings: { channels: { ops: { type: "command", run: ["true"] } } },
     jobs: Object.fromEntries(jobs),
     files: { "task.md": "Be {{job}}.", "site/notes.md": "A note." },
-    env,
+    env: {
+      ...env,
+      NODE_OPTIONS: `--expose-gc --import=data:text/javascript,${encodeURIComponent(TELL_HEAP)}`,
+    },
   });
 }
