@@ -17,7 +17,7 @@ import { addSignal } from "../store/signals.ts";
 import { backoff, DAY, formatDuration, HOUR, MINUTE, SECOND, utcTime } from "../time.ts";
 import { withDeadline } from "./deadline.ts";
 import { ALLOWANCE } from "./enqueue.ts";
-import { channelSubject } from "./routing.ts";
+import { channelSubject, isForResultsOnly } from "./routing.ts";
 
 const LONGEST_SEND = 40 * SECOND;
 const CLAIM = MINUTE;
@@ -37,6 +37,12 @@ export async function drainChannel(runtime: Runtime, channel: string, signal: Ab
     const rows = await claimNext(db, channel, Date.now());
     const [first] = rows;
     if (!first) return;
+    // Its job may have been added while the alert waited.
+    if (isForResultsOnly(runtime.project, channel)) {
+      log.warn(`Dropped an unsent alert for channel "${channel}", which now carries results.`);
+      await recordSuccess(db, channel, rows);
+      continue;
+    }
     try {
       await withDeadline(LONGEST_SEND, signal, (signal) =>
         send(runtime.project, channel, messageFor(first, rows), signal),

@@ -121,5 +121,10 @@ function batchSignals(last: Run, batch: Run[]): Signal[] {
   };
   const isSuccess = batch.every(isGood) && having("succeeded").length > 0;
   const notice: Signal = { ...summary, kind: "notice" };
-  return isSuccess ? [notice, { ...summary, kind: "success" }] : [notice];
+  return isSuccess
+    ? [
+        { ...notice, isAlsoSuccess: true },
+        { ...summary, kind: "success" },
+      ]
+    : [notice];
 }

@@ -23,6 +23,8 @@ export interface SignalDetails {
   detail: string;
   job?: string | undefined;
   run?: { id: string; item: string; exitCode: number | null; usd: number } | undefined;
+  /** Of a notice: the same words go out as a success, and no channel needs both. */
+  isAlsoSuccess?: boolean;
   /** The next command to type. */
   command?: string | undefined;
 }

@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 import { alertChannels } from "../../src/alerts/routing.ts";
 import { loadProject } from "../../src/config/project.ts";
+import { channelHealth } from "../../src/store/outbox.ts";
+import { MINUTE } from "../../src/time.ts";
 import { projectFolder, testProject, writeFiles } from "../support/project.ts";
+import { testQueue } from "../support/queue.ts";
 import { alertDesk, problem } from "./desk.ts";
 
 const channels = {
@@ -50,6 +53,19 @@ test("a client's channel gets no alerts after its job file is emptied", async ()
   expect([desk.titles("ops"), desk.titles("client")]).toEqual([["triage failed"], []]);
 });
 
+test("alerts that wait for a channel are not sent once it has become a client's", async () => {
+  const desk = await alertDesk({ channels: ["ops", "client"] });
+  const { root } = desk.runtime.project;
+  desk.client.answer = () => ({ status: 502 });
+  await desk.signal(problem());
+  desk.client.answer = () => {};
+  writeFiles(root, { "jobs/report.yaml": { prompt: "prompts/task.md", ...report } });
+  desk.runtime.project = loadProject(root, {});
+  await desk.pass(MINUTE);
+  expect([desk.titles("ops"), desk.titles("client")]).toEqual([["triage failed"], []]);
+  expect(await channelHealth(desk.runtime.db)).toEqual([]);
+});
+
 test("successes go only where notify.success sends them", async () => {
   const jobs = { triage: { notify: { success: "feed" } }, other: {} };
   const desk = await alertDesk({ channels: ["ops", "feed"], jobs });
@@ -57,4 +73,15 @@ test("successes go only where notify.success sends them", async () => {
     ...Object.keys(jobs).map((job) => problem({ kind: "success", job, subject: job, title: job })),
   );
   expect([desk.titles("ops"), desk.titles("feed")]).toEqual([[], ["triage"]]);
+});
+
+test("a channel that hears of failures and successes gets a good batch's summary once", async () => {
+  const notify = { failure: ["ops", "both"], success: ["feed", "both"] };
+  const job = { for_each: "l.yaml" };
+  const queue = await testQueue({ jobs: { a: job }, files: { "l.yaml": ["x", "y"] } });
+  await queue.add("a");
+  await queue.drain();
+  const desk = await alertDesk({ channels: ["ops", "feed", "both"], jobs: { a: { notify } } });
+  await desk.signal(...(await queue.signals("notice")), ...(await queue.signals("success")));
+  expect(["ops", "feed", "both"].map((name) => desk.titles(name))).toEqual(Array(3).fill(["a: 2 sent"]));
 });
