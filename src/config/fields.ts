@@ -103,7 +103,15 @@ const secretRef = section({ env: text.optional(), file: text.optional() }).trans
   },
 );
 
-export const secret = z.union([scalar, secretRef]);
+/** `$TOKEN` or `Bearer ${TOKEN}`, as other tools' files have it. Here it would be sent as it stands. */
+const SHELL_VARIABLE = /^(\w+ )?\$\{?[A-Z_][A-Z\d_]*\}?$/;
+
+export const secret = z
+  .union([scalar, secretRef])
+  .refine(
+    (value) => typeof value !== "string" || !SHELL_VARIABLE.test(value),
+    "variables are not expanded. Write { env: NAME }, and put the whole value in that variable.",
+  );
 
 export const environment = z.record(z.string().regex(/^[A-Za-z_]\w*$/, "is not a variable name"), secret);
 
@@ -111,9 +119,15 @@ export const NAME_PATTERN = /^[A-Za-z0-9][\w-]{0,63}$/;
 
 export const name = z.string().regex(NAME_PATTERN, "use up to 64 letters, digits, - and _");
 
+/** A program's name, as against a whole command line. A path may have spaces. */
+export function isOneProgram(written = ""): boolean {
+  return !/^[\w.-]+\s/.test(written);
+}
+
+const NO_SHELL =
+  "expected a list of arguments, such as [npm, test]: there is no shell to split a command line";
+
 export const argumentList = z
-  .array(
-    scalar,
-    "expected a list of arguments, such as [npm, test]: there is no shell to split a command line",
-  )
-  .min(1, "needs a program to run");
+  .array(scalar, NO_SHELL)
+  .min(1, "needs a program to run")
+  .refine(([program]) => isOneProgram(program), NO_SHELL);

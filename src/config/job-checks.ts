@@ -42,7 +42,7 @@ function checkRights(job: Job, root: string): Complaint[] {
   if (job.trusted) return [];
   return wideRights(job, root).map(({ path, message }) => ({
     path,
-    message: `${message} needs \`trusted: true\`. Safer: let the agent only answer, and act on its answer with a \`deliver\` step.`,
+    message: `${message} needs \`trusted: true\`. Safer: let the agent only answer, and act on its answer with a \`deliver\` step.${message.startsWith("unscoped") ? " Or name what it may change, as in Edit(docs/**)." : ""}`,
   }));
 }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { environment, name, oneOrMany, scalar, secret, section, text } from "./fields.ts";
+import { environment, isOneProgram, name, oneOrMany, scalar, secret, section, text } from "./fields.ts";
 import { suggest } from "./suggest.ts";
 
 const TOOLS = ["Read", "Grep", "Glob", "Edit", "Write", "Bash", "WebFetch", "WebSearch"] as const;
@@ -69,7 +69,12 @@ const listedTools = {
 
 const mcpServer = z.union([
   section({ url: secret, headers: z.record(text, secret).default({}), ...listedTools }),
-  section({ command: text, args: z.array(scalar).default([]), env: environment.default({}), ...listedTools }),
+  section({
+    command: text.refine(isOneProgram, "is the program alone: put the rest in `args`, as a list"),
+    args: oneOrMany(scalar).default([]),
+    env: environment.default({}),
+    ...listedTools,
+  }),
 ]);
 
 export const mcpServers = z.record(name, mcpServer);

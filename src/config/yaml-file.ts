@@ -5,7 +5,7 @@ import { toComplaints, wordIssue } from "./complaints.ts";
 import { type Complaint, ConfigError, type KeyPath } from "./problems.ts";
 import { readText } from "./read-file.ts";
 
-const QUOTE_IT = "Put quotes around a value that starts with *, @ or {{.";
+const QUOTE_IT = "Put quotes around a value that starts with * or @, or holds {{.";
 
 /** A parsed YAML file that can say on which line a value stands. */
 export class YamlFile {
@@ -88,7 +88,7 @@ export class YamlFile {
 
   private refuseSyntax(offset = 0, message: string): never {
     const { line } = this.lines.linePos(offset);
-    const hint = /[:,[-]\s*(\*|@|\{\{)/.test(this.source.split("\n")[line - 1] ?? "") ? ` ${QUOTE_IT}` : "";
+    const hint = /[:,[-]\s*[*@]|\{\{/.test(this.source.split("\n")[line - 1] ?? "") ? ` ${QUOTE_IT}` : "";
     throw new ConfigError([{ file: this.file, line, message: `invalid YAML: ${message}.${hint}` }]);
   }
 }

@@ -65,6 +65,13 @@ describe("an error gives file, line, what was found and the way out", () => {
     ["deliver:\n  - file: '{{result}}'", "{{result}} has no value here"],
     ["prepare: npm test", "there is no shell"],
     ["prepare:\n  - run: npm test", "there is no shell"],
+    ["prepare: [npm ci, npm test]", "there is no shell"],
+    ["deliver:\n  - run: git commit", "jobs/a.yaml:3: deliver.run: expected a list of arguments"],
+    ["deliver: { file: out/{{run}}.md }", "Put quotes around"],
+    ["mcp: { a: { command: node server.js } }", "mcp.a.command: is the program alone"],
+    ["mcp: { a: { command: node, env: [A] } }", "mcp.a.env: expected a map of keys, found a list"],
+    ["mcp: { a: { command: node, env: { A: $TOKEN } } }", "mcp.a.env.A: variables are not expanded"],
+    ["tools: [Write]", "as in Edit(docs/**)"],
     ["context: rules.md", "jobs/a.yaml:2: context: rules.md: no such file"],
     [
       "tools: [Edit]",
