@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
-import type { DeliveryStep } from "../config/step-schema.ts";
+import { fillPath, placeholdersIn } from "../config/placeholders.ts";
+import type { DeliveryStep, FileDelivery } from "../config/step-schema.ts";
 import { Refusal, UsageError } from "../errors.ts";
 import { failure, type Outcome } from "../outcome.ts";
 import { transact } from "../store/db.ts";
-import { readStepStates, type StepState, writeStepState } from "../store/delivery-steps.ts";
+import { laterRunThatDid, readStepStates, type StepState, writeStepState } from "../store/delivery-steps.ts";
 import { updateRun } from "../store/runs.ts";
 import { type DeliveryContext, type Parcel, readParcel, StepFailure } from "./parcel.ts";
 import { deliverToChannel } from "./to-channel.ts";
@@ -12,15 +13,21 @@ import { deliverToFile } from "./to-file.ts";
 
 /** Takes the result through the `deliver` steps in order, leaving out those that an earlier attempt finished. */
 export async function deliver(context: DeliveryContext): Promise<Outcome> {
-  const { db, job, run, signal } = context;
+  const { db, job, run, values, signal } = context;
   if (job.deliver.length === 0) return { status: "succeeded" };
   const parcel = await readParcel(db, run.id);
   if (!parcel) return failure("delivery", "The result is no longer stored. Run the job again.");
   const states = await readStepStates(db, run.id);
+  const leftOut: string[] = [];
   for (const [index, step] of job.deliver.entries()) {
     const name = createHash("sha256").update(JSON.stringify(step)).digest("hex").slice(0, 12);
     if (states.get(name) === "done") continue;
     signal.throwIfAborted();
+    const newer = "file" in step && (await newerWriter(step, name, context));
+    if (newer) {
+      leftOut.push(`${fillPath(step.file, values)} was left as the newer run ${newer} wrote it.`);
+      continue;
+    }
     const problem =
       states.get(name) === "started" && !("file" in step)
         ? new StepFailure("runleash was stopped in the middle of it.", { outcomeUnknown: true })
@@ -28,7 +35,16 @@ export async function deliver(context: DeliveryContext): Promise<Outcome> {
     if (problem)
       return describeFailure(`Delivery step ${index + 1} (${describeStep(step)})`, problem, run.id);
   }
+  if (leftOut.length > 0)
+    await updateRun(db, run, { warnings: JSON.stringify([...JSON.parse(run.warnings), ...leftOut]) });
   return { status: "succeeded" };
+}
+
+/** A result that comes late, after a retry or an approval, must not replace a newer one at the same path. */
+async function newerWriter({ file }: FileDelivery, name: string, { db, run }: DeliveryContext) {
+  const varying = placeholdersIn(file).map(({ name }) => name);
+  if (varying.includes("run")) return undefined;
+  return laterRunThatDid(db, run, name, { sameDate: varying.includes("date") });
 }
 
 export function describeStep(step: DeliveryStep): string {

@@ -1,10 +1,11 @@
 import { requireJob } from "../config/project.ts";
 import { Refusal, UsageError } from "../errors.ts";
 import type { Status } from "../outcome.ts";
+import { runLabel } from "../queue/announce.ts";
 import { finishRun } from "../queue/conclude.ts";
 import type { Runtime } from "../runtime.ts";
 import { type Db, transact } from "../store/db.ts";
-import { forgetUnfinishedSteps } from "../store/delivery-steps.ts";
+import { forgetUnfinishedSteps, hasUnfinishedStep } from "../store/delivery-steps.ts";
 import { addEvents } from "../store/events.ts";
 import { readFiles } from "../store/files.ts";
 import {
@@ -79,7 +80,20 @@ export function retryRuns(runtime: Runtime, target: Target, owner?: string): Pro
     ]);
     return ids.flat().join();
   };
-  return act(runtime, target, "retried", ended, retry, standingFailures);
+  return act(runtime, target, "retried", ended, retry, (db, job) => failuresToRetry({ ...runtime, db }, job));
+}
+
+/** A delivery that may have arrived is sent again only for someone who names its run. */
+async function failuresToRetry({ db, log }: Runtime, job: string): Promise<Run[]> {
+  const safe: Run[] = [];
+  for (const run of await standingFailures(db, job)) {
+    if (await hasUnfinishedStep(db, run.id)) {
+      log.warn(
+        `${runLabel(run)} is left out: its delivery may have arrived. If it did not, type \`runleash retry ${run.id}\`.`,
+      );
+    } else safe.push(run);
+  }
+  return safe;
 }
 
 async function requeue(db: Db, run: Run, changes: RunChanges): Promise<string> {
@@ -97,7 +111,7 @@ async function requeue(db: Db, run: Run, changes: RunChanges): Promise<string> {
 
 /** Applies `change` to each run of the target, all or nothing, and returns the ids that it gives. */
 async function act(
-  { db, nudges }: Runtime,
+  { db, project, nudges }: Runtime,
   { run: id, job }: Target,
   done: string,
   statuses: Status[],
@@ -105,9 +119,15 @@ async function act(
   ofJob = (db: Db, job: string) => runsOfJob(db, job, statuses),
 ): Promise<string[]> {
   if (Boolean(id) === Boolean(job)) throw new UsageError("Name either a run, or a job with --job.");
+  if (id && project.jobs.has(id))
+    throw new UsageError(`${id} is a job. Name one of its runs, or write --job ${id} for all.`);
   const ids = await transact(db, async (db) => {
     const runs = id ? [await requireRun(db, id)] : await ofJob(db, job ?? "");
-    if (runs.length === 0) throw new Refusal(`${job} has no run that can be ${done}.`);
+    if (job && runs.length === 0) {
+      // Only now, since the runs of a job that is broken or gone can still be cancelled.
+      requireJob(project, job);
+      throw new Refusal(`${job} has no run that can be ${done}.`);
+    }
     const changed: string[] = [];
     for (const run of runs) {
       if (!statuses.includes(run.status))

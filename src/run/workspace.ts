@@ -6,7 +6,7 @@ import type { Project } from "../config/project.ts";
 import { Refusal } from "../errors.ts";
 import type { Db } from "../store/db.ts";
 import { readFile, readFiles } from "../store/files.ts";
-import { latestRun, type Run } from "../store/runs.ts";
+import { previousSuccess, type Run } from "../store/runs.ts";
 import type { RunContext } from "./context.ts";
 import { writeFolder } from "./folder-files.ts";
 
@@ -22,8 +22,8 @@ export async function layOutWorkspace(
   const folders = await makeFolders(project, job, named, scratch);
   const { workdir, inputs, out } = folders;
   const given = await readFiles(db, run.event, "input");
-  const lastGood = await latestRun(db, run, "succeeded");
-  const previous = lastGood && (await readFile(db, lastGood.id, "result"));
+  const lastGood = await previousSuccess(db, run);
+  const previous = lastGood ? await readFile(db, lastGood, "result") : undefined;
   const resultName = job.expect.schema ? "result.json" : "result.md";
   const paths = {
     input: join(inputs, given.find(({ name }) => /^input(\.[^/]*)?$/.test(name))?.name ?? "input.txt"),

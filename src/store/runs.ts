@@ -73,45 +73,44 @@ export function runsOfJob(db: Db, job: string, statuses: Status[]): Promise<Run[
     .execute();
 }
 
-/** The latest real run of this job and item that has this status. */
-export function latestRun(
-  db: Db,
-  { job, item }: Pick<Run, "job" | "item">,
-  status: Status,
-): Promise<Run | undefined> {
+/** The real runs of this job and item up to its date, newest first. A rerun of an old slot takes its place by date. */
+function runsUpTo(db: Db, { job, item, date }: Run) {
   return db
     .selectFrom("runs")
-    .selectAll()
     .where("job", "=", job)
-    .where("status", "=", status)
     .where("item", "=", item)
+    .where("date", "<=", date)
     .where("mode", "in", ["real", "demo"])
     .where("started_at", "is not", null)
-    .orderBy("seq", "desc")
+    .orderBy("date", "desc")
+    .orderBy("seq", "desc");
+}
+
+/** The id of the run whose result is this one's `{{previous}}`. */
+export async function previousSuccess(db: Db, run: Run): Promise<string | undefined> {
+  const previous = await runsUpTo(db, run)
+    .select("id")
+    .where("status", "=", "succeeded")
     .limit(1)
     .executeTakeFirst();
+  return previous?.id;
 }
 
 /**
  * What was prepared for the latest good run of this job and item, its result delivered or on its way.
  * A run that was itself skipped as unchanged does not count: the result that it relied on may since have been lost.
  */
-export async function lastGoodHash(db: Db, { job, item }: Run): Promise<string | null | undefined> {
-  const run = await db
-    .selectFrom("runs")
+export async function lastGoodHash(db: Db, run: Run): Promise<string | null | undefined> {
+  const good = await runsUpTo(db, run)
     .select("prepared_hash")
-    .where("job", "=", job)
-    .where("item", "=", item)
-    .where("mode", "in", ["real", "demo"])
     .where(sql<boolean>`(
       status in ('succeeded', 'awaiting_approval')
       or (status in ('queued', 'held') and stage != 'agent')
       or (status = 'skipped' and (prepared_hash is null or turns > 0))
     )`)
-    .orderBy("seq", "desc")
     .limit(1)
     .executeTakeFirst();
-  return run?.prepared_hash;
+  return good?.prepared_hash;
 }
 
 export async function countStarts(db: Db, job: string, since: number): Promise<number> {

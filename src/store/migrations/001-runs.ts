@@ -50,6 +50,7 @@ export const runTables: Ddl = ({ serial, bytes }) => [
   "create index runs_waiting on runs (job, item, stage, node, seq) where (status in ('queued', 'held')) is true",
   "create index runs_owned on runs (owner) where owner is not null",
   "create index runs_finished on runs (pruned, job, finished_at) where finished_at is not null",
+  "create index runs_by_date on runs (job, item, date, seq) where started_at is not null",
   "create index runs_by_start on runs (job, started_at) where started_at is not null",
   `create table files (
     owner text not null,
