@@ -16,7 +16,7 @@ import { executeRun } from "./run/execute.ts";
 import type { Log, Runtime, Service } from "./runtime.ts";
 import { keepAlertCredentials } from "./service/kept-credentials.ts";
 import { startNotifier } from "./service/notify.ts";
-import { databaseUrl, openStore } from "./store/open.ts";
+import { databaseUrl, makeStateFolder, openStore } from "./store/open.ts";
 import { takeDaemonLock } from "./store/presence.ts";
 import { HOUR, MINUTE } from "./time.ts";
 
@@ -48,9 +48,11 @@ export async function startDaemon(project: Project, log: Log, options: DaemonOpt
 
 async function wire(project: Project, log: Log, options: DaemonOptions, services: Services): Promise<Daemon> {
   keepAlertCredentials(project);
+  makeStateFolder(project.stateFolder);
+  // First, since opening the store may migrate it, and an older daemon may be using it.
+  services.add(takeDaemonLock(project.stateFolder));
   const db = await openStore(project);
   services.add({ stop: () => db.destroy() });
-  services.add(takeDaemonLock(project.stateFolder));
   const runtime: Runtime = { project, db, log, nudges: new EventEmitter() };
   const url = databaseUrl(project);
   const node = url ? await (await import("./cluster/node.ts")).startNode(runtime, url, services) : undefined;

@@ -6,7 +6,7 @@ import type { Db } from "./db.ts";
 import { openSqlite } from "./sqlite.ts";
 
 export async function openStore(project: ProjectBase): Promise<Db> {
-  makePrivate(project.stateFolder);
+  makeStateFolder(project.stateFolder);
   const url = databaseUrl(project);
   return url
     ? (await import("./postgres.ts")).openPostgres(url)
@@ -21,7 +21,7 @@ export function sqlitePath(stateFolder: string): string {
   return join(stateFolder, "runleash.db");
 }
 
-function makePrivate(folder: string): void {
+export function makeStateFolder(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const { uid, mode } = statSync(folder);
   // Files that root left in the service's state would lock the service out of it.
