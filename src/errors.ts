@@ -4,6 +4,18 @@ export class UsageError extends Error {}
 /** The request was fine, but cannot be carried out now. The CLI exits 1. */
 export class Refusal extends Error {}
 
+const FILE_ERRORS: Record<string, string> = {
+  ENOENT: "no such file or folder",
+  EEXIST: "it exists already",
+  EISDIR: "it is a folder",
+  EACCES: "permission denied",
+};
+
+/** For a file that the person named on the command line. */
+export function badFile(label: string, error: unknown): UsageError {
+  return new UsageError(`${label}: ${FILE_ERRORS[Object(error).code] ?? messageOf(error)}`);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

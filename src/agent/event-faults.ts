@@ -13,7 +13,7 @@ export function eventFault(job: Job, event: CliEvent): string | undefined {
   const complaint = builtInTools(job).includes("Bash") ? sandboxComplaint(event) : undefined;
   return (
     complaint &&
-    `Bash needs the sandbox, which cannot start here. On Linux, install bubblewrap and socat, let this user make user namespaces, and keep the path in TMPDIR short.\n${complaint}`
+    `Bash needs the sandbox, which cannot start here. On Linux, install bubblewrap and socat, and let this user make user namespaces.\n${complaint}`
   );
 }
 

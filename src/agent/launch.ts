@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readVettedSettings } from "../hooks/vetted.ts";
 import { isWithin } from "../paths.ts";
+import { scratchRoots } from "../scratch.ts";
 import { findClaude } from "./binary.ts";
 import { commandLine } from "./command-line.ts";
 import { cliEnvironment, temporaryFolder } from "./environment.ts";
@@ -32,7 +33,7 @@ export interface Launch {
 /** Works out the guard, and writes its files into the run's private folder. */
 export async function prepareLaunch(setup: AgentSetup): Promise<Launch> {
   const { project, job, folders } = setup;
-  if (isWithin(folders.workdir, folders.private)) {
+  if ([folders.private, ...scratchRoots()].some((folder) => isWithin(folders.workdir, folder))) {
     throw new Refused(
       "guard",
       `The workdir, ${folders.workdir}, holds the temporary folder and so every other run's inputs. Choose a narrower one.`,

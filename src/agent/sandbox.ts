@@ -1,8 +1,8 @@
-import { readdirSync, realpathSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { builtInTools } from "../config/rights.ts";
 import { isWithin, withLinksResolved } from "../paths.ts";
+import { scratchRoots } from "../scratch.ts";
 import { CREDENTIAL_VARIABLES } from "./credentials.ts";
 import { temporaryFolder } from "./environment.ts";
 import { LOCK_FILES, literal } from "./protected-paths.ts";
@@ -44,7 +44,7 @@ function hiddenFolders({ project, folders }: AgentSetup): string[] {
   const itemParents = [...project.jobs.values()].flatMap(({ items, workdir }) =>
     items && workdir ? dirname(resolve(project.root, workdir.replace(/\{\{.*/, "item"))) : [],
   );
-  const hidden = [realpathSync(tmpdir()), project.root, ...itemParents.map(withLinksResolved)];
+  const hidden = [...scratchRoots(), project.root, ...itemParents.map(withLinksResolved)];
   return [...new Set(hidden)].filter((folder) => !isWithin(folders.workdir, folder));
 }
 

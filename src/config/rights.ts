@@ -34,6 +34,10 @@ export function canWrite(job: Job): boolean {
   return writingTools(job).length > 0;
 }
 
+export function usesSandbox(job: Job): boolean {
+  return job.sandbox !== false && builtInTools(job).includes("Bash");
+}
+
 export function stepsOf(job: Job): Step[] {
   const deliveries = job.deliver.filter((step) => "run" in step);
   return [...job.prepare, job.expect.run, job.render, ...deliveries].filter((step) => step !== undefined);

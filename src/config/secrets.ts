@@ -53,11 +53,14 @@ export class Secrets {
   /** The files that may hold this secret, systemd's credentials first. */
   placesOf(secret: SecretRef): string[] {
     const credentials = this.environment.CREDENTIALS_DIRECTORY;
-    const places = credentials
-      ? [join(credentials, "env" in secret ? secret.env : basename(secret.file))]
-      : [];
+    const places = credentials ? [join(credentials, credentialName(secret))] : [];
     return "file" in secret ? [...places, resolve(this.root, secret.file)] : places;
   }
+}
+
+/** What a secret is called among systemd's credentials. */
+export function credentialName(secret: SecretRef): string {
+  return "env" in secret ? secret.env : basename(secret.file);
 }
 
 export function withNamesFilled(secret: SecretRef, values: Values): SecretRef {

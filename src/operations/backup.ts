@@ -1,7 +1,7 @@
-import { writeFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { loadProjectBase } from "../config/project.ts";
-import { UsageError } from "../errors.ts";
+import { badFile, UsageError } from "../errors.ts";
 import { openStore } from "../store/open.ts";
 import { copySqlite } from "../store/sqlite.ts";
 
@@ -13,7 +13,9 @@ export async function backUp(folder: string, file: string): Promise<void> {
   const db = await openStore(project);
   try {
     // Made first, so that it is private from the start and never takes another file's place.
-    writeFileSync(file, "", { flag: "wx", mode: 0o600 });
+    await writeFile(file, "", { flag: "wx", mode: 0o600 }).catch((error) => {
+      throw badFile(file, error);
+    });
     await copySqlite(db, resolve(file));
   } finally {
     await db.destroy();

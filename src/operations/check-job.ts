@@ -5,7 +5,7 @@ import type { Job } from "../config/job.ts";
 import { missingSecrets } from "../config/missing-secrets.ts";
 import { itemValues, placeholdersIn } from "../config/placeholders.ts";
 import type { Project } from "../config/project.ts";
-import { stepsOf } from "../config/rights.ts";
+import { stepsOf, usesSandbox } from "../config/rights.ts";
 import { messageOf } from "../errors.ts";
 import type { Failure } from "../outcome.ts";
 import { makeFolders } from "../run/workspace.ts";
@@ -20,15 +20,15 @@ export interface Readiness {
 }
 
 /** Starts the real CLI as a run of this job would, asks it what it loaded, and ends it before any prompt. */
-export async function checkReadiness(project: Project, job: Job): Promise<Readiness> {
+export async function checkReadiness(project: Project, job: Job, serviceOnly: string[]): Promise<Readiness> {
   const channels = job.deliver.map((step) => "channel" in step && project.settings.channels[step.channel]);
   const missing = [
-    ...missingSecrets(project.secrets, { ...job, channels }, job),
+    ...missingSecrets(project.secrets, { ...job, channels }, job, serviceOnly),
     ...missingScripts(project, job),
   ];
   if (missingSecrets(project.secrets, job.mcp, job).length > 0) return { missing };
   const tag = `check-${process.pid}-${job.name}`;
-  const scratch = await makeScratch(tag);
+  const scratch = await makeScratch(tag, { forSockets: usesSandbox(job) });
   try {
     const values = { job: job.name, ...itemValues(job.items?.[0]) };
     const folders = await makeFolders(project, job, values, scratch);

@@ -1,9 +1,10 @@
+import { CREDENTIAL_VARIABLES } from "../agent/credentials.ts";
 import { alertChannels } from "../alerts/routing.ts";
 import type { Job } from "../config/job.ts";
 import { missingSecrets } from "../config/missing-secrets.ts";
 import { type Project, requireJob } from "../config/project.ts";
 import { describeStep } from "../delivery/deliver.ts";
-import { serviceWarnings } from "../service/warnings.ts";
+import { serviceOnlySecrets, serviceWarnings } from "../service/warnings.ts";
 import { DAY } from "../time.ts";
 import { nextSlots } from "../triggers/cron/slots.ts";
 import { checkReadiness, type Readiness } from "./check-job.ts";
@@ -15,6 +16,7 @@ const PREFLIGHTS_AT_ONCE = 4;
 
 export async function checkProject(project: Project, only?: string, now = Date.now()) {
   const jobs = only ? [requireJob(project, only)] : [...project.jobs.values()];
+  const serviceOnly = serviceOnlySecrets(project, jobs);
   const checked: JobCheck[] = [];
   for (let start = 0; start < jobs.length; start += PREFLIGHTS_AT_ONCE) {
     const some = jobs.slice(start, start + PREFLIGHTS_AT_ONCE);
@@ -22,7 +24,7 @@ export async function checkProject(project: Project, only?: string, now = Date.n
       ...(await Promise.all(
         some.map(async (job) => ({
           ...describeJob(project, job, now),
-          ...(await checkReadiness(project, job)),
+          ...(await checkReadiness(project, job, serviceOnly)),
         })),
       )),
     );
@@ -35,7 +37,8 @@ export async function checkProject(project: Project, only?: string, now = Date.n
     budget: project.settings.budget,
     jobs: checked,
     broken,
-    warnings: [...warningsOf(project, checked), ...serviceWarnings(project, jobs)],
+    service_only_secrets: serviceOnly,
+    warnings: [...warningsOf(project, checked, serviceOnly), ...serviceWarnings(project, jobs)],
   };
 }
 
@@ -90,23 +93,25 @@ function worstCase({ settings }: Project, job: Job, now: number) {
     const inPeriod = slots.filter((at) => at < (slots[0] ?? now) + length).length;
     return inPeriod === slots.length ? allowed : inPeriod * perSlot;
   };
-  const day = within("day", DAY);
-  return { run: job.limits.usd, day, month: within("month", 31 * DAY) };
+  const month = within("month", 31 * DAY);
+  return { run: job.limits.usd, day: Math.min(within("day", DAY), month), month };
 }
 
-function warningsOf({ settings, secrets }: Project, jobs: JobCheck[]): string[] {
+function warningsOf({ settings, secrets }: Project, jobs: JobCheck[], serviceOnly: string[]): string[] {
+  const missingIn = (config: object = {}) => missingSecrets(secrets, config, undefined, serviceOnly);
+  const isServicePaid = CREDENTIAL_VARIABLES.some((name) => serviceOnly.includes(name));
+  const unpaid = jobs.find(({ refusal }) => refusal?.reason === "auth")?.refusal;
   const unheard = jobs.filter(({ alerts }) => alerts.length === 0).map(({ name }) => name);
   const whose = unheard.length === jobs.length ? "Alerts" : `Alerts of ${unheard.join(", ")}`;
   const used = [...new Set(jobs.flatMap(({ alerts }) => alerts))];
   return [
+    ...(unpaid && !isServicePaid ? [unpaid.message] : []),
     ...(unheard.length > 0
       ? [`${whose} reach no one: failures show only in the log. Add a channel to runleash.yaml.`]
       : []),
     ...used.flatMap((name) =>
-      missingSecrets(secrets, settings.channels[name] ?? {}).map(
-        (missing) => `Alerts to ${name} reach no one: ${missing}`,
-      ),
+      missingIn(settings.channels[name]).map((missing) => `Alerts to ${name} reach no one: ${missing}`),
     ),
-    ...missingSecrets(secrets, settings.heartbeat ?? {}).map((missing) => `No heartbeat is sent: ${missing}`),
+    ...missingIn(settings.heartbeat).map((missing) => `No heartbeat is sent: ${missing}`),
   ];
 }

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import * as z from "zod";
 import { urlOf } from "../addresses.ts";
 import { type Project, requireJob } from "../config/project.ts";
-import { messageOf, Refusal, UsageError } from "../errors.ts";
+import { badFile, messageOf, Refusal, UsageError } from "../errors.ts";
 import { decodeText } from "../text.ts";
 import { SECOND } from "../time.ts";
 import { openEndpoint } from "../triggers/webhook/endpoint.ts";
@@ -57,6 +57,6 @@ function readBody(file: string): string {
     if (/\.json$/i.test(file)) JSON.parse(text);
     return text;
   } catch (error) {
-    throw new UsageError(`${file}: ${messageOf(error)}`);
+    throw badFile(file, error);
   }
 }

@@ -11,7 +11,7 @@ import type { Evidence } from "../verdict/evidence.ts";
 import { repairMessage } from "../verdict/expectations.ts";
 import { judge } from "../verdict/judge.ts";
 import { type RunContext, save } from "./context.ts";
-import { type Review, watchExpectations } from "./expectations.ts";
+import { type Review, waivedExpectations, watchExpectations } from "./expectations.ts";
 import { listInputs } from "./inputs.ts";
 import { recordSession } from "./record-session.ts";
 
@@ -73,7 +73,7 @@ export async function consultAgent(context: RunContext, options: AgentOptions): 
   const usd = evidence.prompted ? (evidence.usd ?? Math.max(job.limits.usd, usdSoFar)) : 0;
   await recordSession(context, evidence, {
     usd,
-    warnings: verdict.warnings,
+    warnings: [...verdict.warnings, ...waivedExpectations(context)],
     hasResult: outcome.status === "succeeded",
   });
   await Promise.all(journalled);

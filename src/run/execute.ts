@@ -1,4 +1,5 @@
 import { requireJob } from "../config/project.ts";
+import { usesSandbox } from "../config/rights.ts";
 import { deliver } from "../delivery/deliver.ts";
 import { Refusal, UsageError } from "../errors.ts";
 import { failure, type Outcome } from "../outcome.ts";
@@ -22,7 +23,7 @@ export async function executeRun(
 ): Promise<Outcome> {
   const job = requireJob(project, run.job);
   const tag = attemptTag(run);
-  const scratch = await makeScratch(tag);
+  const scratch = await makeScratch(tag, { forSockets: usesSandbox(job) });
   let context: RunContext | undefined;
   try {
     context = {

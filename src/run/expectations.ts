@@ -4,14 +4,31 @@ import { resolve } from "node:path";
 import type { AgentInput } from "../agent/request.ts";
 import { fillPath } from "../config/placeholders.ts";
 import { readText } from "../config/read-file.ts";
+import { mcpTools } from "../config/rights.ts";
+import { READ_TOOLS } from "../config/tool-schema.ts";
 import { describeStepFailure, runStep } from "../process/step.ts";
 import { redact } from "../redaction.ts";
+import { isRehearsal } from "../store/runs.ts";
 import type { Evidence } from "../verdict/evidence.ts";
 import { unmetExpectations } from "../verdict/expectations.ts";
 import type { RunContext } from "./context.ts";
 
-export function expectedFiles({ job, values }: RunContext): string[] {
-  return job.expect.files.map((file) => fillPath(file, values));
+export function expectedFiles({ job, run, values }: RunContext): string[] {
+  return isRehearsal(run.mode) ? [] : job.expect.files.map((file) => fillPath(file, values));
+}
+
+/** A rehearsal's script only reads, so it is held to no other tool, and to no file. */
+function expectedTools({ job, run }: RunContext): string[] {
+  const reading = [...READ_TOOLS, ...mcpTools(job, ["tools"])];
+  return job.expect.tools.filter((tool) => !isRehearsal(run.mode) || reading.includes(tool));
+}
+
+/** A warning, if the run is not held to all of `expect`. */
+export function waivedExpectations(context: RunContext): string[] {
+  const { tools, files } = context.job.expect;
+  const waived = [...tools.filter((tool) => !expectedTools(context).includes(tool)), ...files];
+  if (!isRehearsal(context.run.mode) || waived.length === 0) return [];
+  return [`A rehearsal only reads, so it left out what \`expect\` asks of ${waived.join(", ")}.`];
 }
 
 export interface Review {
@@ -22,7 +39,8 @@ export interface Review {
 
 /** Notes how things stand before the agent starts, and returns the check of `expect` to make on each answer. */
 export function watchExpectations(context: RunContext, prompt: string, inputs: AgentInput[]) {
-  const { job, project, folders, values } = context;
+  const { project, folders, values } = context;
+  const job = { ...context.job, expect: { ...context.job.expect, tools: expectedTools(context) } };
   const changedAt = (file: string) => {
     const stats = lstatSync(resolve(folders.workdir, file), { bigint: true, throwIfNoEntry: false });
     return stats?.isFile() && stats.size > 0 ? stats.ctimeNs : undefined;

@@ -3,7 +3,7 @@ import type { SecretRef } from "../config/fields.ts";
 import type { Job } from "../config/job.ts";
 import { itemValues, placeholdersIn } from "../config/placeholders.ts";
 import type { Project } from "../config/project.ts";
-import { canWrite, stepsOf } from "../config/rights.ts";
+import { canWrite, stepsOf, usesSandbox } from "../config/rights.ts";
 import { secretsIn, withNamesFilled } from "../config/secrets.ts";
 
 /** What a job asks of the machine, as far as its file tells. Folders are absolute. */
@@ -36,7 +36,7 @@ export function needsOf({ root, settings }: Project, job: Job): Needs {
         program !== "runleash" && !program.includes("{{") && (!program.includes("/") || isSudo(program)),
     ),
     secrets: secretsIn({ ...job, items: undefined, channels }).flatMap((secret) => forEachItem(secret, job)),
-    sandbox: job.sandbox !== false && job.tools.some(({ tool }) => tool === "Bash"),
+    sandbox: usesSandbox(job),
   };
 }
 

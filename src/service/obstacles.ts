@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { basename, delimiter, join } from "node:path";
+import { delimiter, join } from "node:path";
 import type { SecretRef } from "../config/fields.ts";
 import type { Job } from "../config/job.ts";
 import type { Project } from "../config/project.ts";
-import { Secrets } from "../config/secrets.ts";
+import { credentialName, Secrets } from "../config/secrets.ts";
 import { isWithin } from "../paths.ts";
 import { searchPath } from "../process/environment.ts";
 import { isSudo, needsOf } from "./needs.ts";
@@ -48,15 +48,17 @@ export function missingPrograms(project: Project, job: Job, unit: string): strin
 /** The names of the secrets that the service would not find. It has none of the shell's variables. */
 export function unseenSecrets({ root }: Project, secrets: SecretRef[], unit: string): string[] {
   if (valuesOf(unit, "EnvironmentFile").length > 0) return []; // That file is not ours to read.
+  const isSeen = seenBy(unit, root);
+  return [...new Set(secrets.filter((secret) => !isSeen(secret)).map(credentialName))];
+}
+
+/** The test of whether the service finds a secret. */
+export function seenBy(unit: string, root: string): (secret: SecretRef) => boolean {
   const found = new Secrets(root, environmentOf(unit));
   const credentials = ["LoadCredential", "LoadCredentialEncrypted"]
     .flatMap((directive) => valuesOf(unit, directive))
     .map((value) => value.split(":")[0]);
-  const names = secrets.flatMap((secret) => {
-    const name = "env" in secret ? secret.env : basename(secret.file);
-    return credentials.includes(name) || found.find(secret) ? [] : name;
-  });
-  return [...new Set(names)];
+  return (secret) => credentials.includes(credentialName(secret)) || found.find(secret) !== undefined;
 }
 
 function environmentOf(unit: string): NodeJS.ProcessEnv {

@@ -2,10 +2,10 @@ import { homedir } from "node:os";
 import { CREDENTIAL_VARIABLES } from "../agent/credentials.ts";
 import type { Job } from "../config/job.ts";
 import type { Project } from "../config/project.ts";
-import { secretsIn } from "../config/secrets.ts";
+import { credentialName, secretsIn } from "../config/secrets.ts";
 import { currentAccount } from "./account.ts";
 import { needsOf } from "./needs.ts";
-import { hardeningObstacles, missingPrograms, unseenSecrets } from "./obstacles.ts";
+import { hardeningObstacles, missingPrograms, seenBy, unseenSecrets } from "./obstacles.ts";
 import { installedFor, isLingering, type Places, placesOf, readInstalled } from "./places.ts";
 import { unitFor, wholeText } from "./unit.ts";
 
@@ -33,6 +33,15 @@ export function serviceWarnings(project: Project, jobs: Job[]): string[] {
       (obstacle) => `${job.name} would fail as a systemd service: ${obstacle}`,
     ),
   );
+}
+
+/** The names of the secrets that an installed service has, and this shell has not. */
+export function serviceOnlySecrets(project: Project, jobs: Job[]): string[] {
+  const tests = installedFor(project.root).map((places) => seenBy(readInstalled(places), project.root));
+  const only = projectSecrets(project, jobs).filter(
+    (secret) => tests.some((isSeen) => isSeen(secret)) && !project.secrets.find(secret),
+  );
+  return [...new Set(only.map(credentialName))];
 }
 
 export function jobWarnings(project: Project, jobs: Job[], places: Places, unit: string): string[] {

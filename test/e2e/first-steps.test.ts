@@ -72,6 +72,9 @@ test.each([
   [["runs", "--limit", "0"], "above zero"],
   [["show", "nothing"], "There is no run"],
   [["cancel"], "Name either a run, or a job"],
+  [["approve", "good"], "write --job good"],
+  [["retry", "--job", "godo"], 'Did you mean "good"?'],
+  [["backup", "runleash.yaml"], "runleash.yaml: it exists already"],
   [["-C", "jobs", "status"], "runleash init"],
 ])("runleash %j exits 2 and says why", async (args, message) => {
   const { exitCode, stderr } = await runleash(projectFolder({ jobs: { good: {}, bad: { limit: 1 } } }), args);

@@ -264,3 +264,12 @@ test("a known secret is in nothing that is stored, printed, delivered or sent", 
   for (const text of [all, state, JSON.stringify([project.ops.requests, project.model.requests])])
     expect(text.includes(secret)).toBe(false);
 });
+
+test("a rehearsal is not failed for what only writing could do, and says what it left out", async () => {
+  const job = { tools: ["Read", "Glob", "Edit(a.md)"], expect: { tools: ["Glob", "Edit"], files: "a.md" } };
+  const project = await scenario({ jobs: { a: job } });
+  expect(await project.json("run", "a", "--rehearse")).toMatchObject({
+    status: "succeeded",
+    warnings: [expect.stringContaining("asks of Edit, a.md.")],
+  });
+});

@@ -142,3 +142,19 @@ test("a user service without lingering gets a warning", () => {
   ]);
   expect(lingerWarning({ scope: "system" }, "never-lingers")).toEqual([]);
 });
+
+test("check does not miss the secrets that only the installed service has", async () => {
+  const credentials = ["ANTHROPIC_API_KEY", "TOKEN", "ping-url"];
+  const user = scratchAccount(
+    Object.fromEntries(credentials.map((name) => [`.config/runleash/credentials/${name}`, "x"])),
+  );
+  const project = testProject({
+    settings: { heartbeat: { url: { file: "secrets/ping-url" } } },
+    jobs: { a: { prepare: { run: ["true"], env: { A: { env: "TOKEN" }, B: { env: "NOWHERE" } } } } },
+  });
+  await installFor(project, user);
+  const { stdout } = await runleash(project.root, ["check"], { env: { HOME: user.home } });
+  expect(stdout.match(/not ready +\w+/g)).toEqual([expect.stringContaining("NOWHERE")]);
+  expect(stdout).toContain("Only the service has ANTHROPIC_API_KEY, ping-url, TOKEN");
+  expect(stdout).not.toMatch(/no API key|No heartbeat|paid by/);
+});

@@ -6,6 +6,7 @@ import { runAgent } from "../../src/agent/run-agent.ts";
 import { agentRequest, runJob } from "../support/agent.ts";
 import { call, testModel } from "../support/model.ts";
 import { scratchFolder, testProject } from "../support/project.ts";
+import { scenario } from "../support/scenario.ts";
 
 const bash = (command, rest) => call("Bash", { command, ...rest });
 
@@ -63,5 +64,18 @@ test("a sandbox that fails only at the first command fails the run, whatever the
   const request = agentRequest(testProject({ jobs: { task: { tools: "Bash(touch a)" } }, env: model.env }));
   request.folders.private = join(request.folders.private, "long".repeat(20));
   mkdirSync(request.folders.private);
-  expect((await runAgent(request)).refusal.message).toContain("keep the path in TMPDIR short");
+  expect((await runAgent(request)).refusal.message).toContain(
+    "Bash needs the sandbox, which cannot start here",
+  );
+});
+
+test("a long TMPDIR does not stop the sandbox, and stays hidden from it", async () => {
+  const TMPDIR = join(scratchFolder({ [`${"long".repeat(10)}/other-run`]: "private" }), "long".repeat(10));
+  const project = await scenario({
+    replies: [bash("sh test.sh"), ({ results }) => results[0].text],
+    jobs: { a: { workdir: "site", tools: "Bash(sh test.sh)" } },
+    files: { "site/test.sh": `cat ${TMPDIR}/other-run 2>/dev/null || echo hidden` },
+    env: { TMPDIR },
+  });
+  expect(await project.json("run", "a")).toMatchObject({ status: "succeeded", result: "hidden" });
 });

@@ -6,17 +6,18 @@ import { type Cell, type Options, print, printAside, printJson, printTable, styl
 
 export async function check({ directory, json }: Options, only?: string): Promise<void> {
   const report = await checkProject(loadProject(directory), only);
-  const { ok, jobs, broken, warnings, budget } = report;
+  const { ok, jobs, broken, warnings, budget, service_only_secrets: serviceOnly } = report;
   if (!ok) process.exitCode = 2;
   if (json) return printJson(report);
   for (const job of jobs) printJob(job);
   print(`The project spends at most ${formatUsd(budget.day)} a day and ${formatUsd(budget.month)} a month.`);
-  const credential = jobs.find(({ guard, refusal }) => guard && refusal?.reason !== "auth")?.guard
-    ?.credential;
+  const credential = jobs.find(({ guard, refusal }) => guard && !refusal)?.guard?.credential;
   if (credential) print(`Runs are paid by ${credential}.`);
-  const unpaid = jobs.find(({ refusal }) => refusal?.reason === "auth")?.refusal;
-  for (const warning of [...(unpaid ? [unpaid.message] : []), ...warnings])
-    print(styled("yellow", "warning: "), warning);
+  if (serviceOnly.length > 0)
+    print(
+      `Only the service has ${serviceOnly.join(", ")}, so nothing that needs it was tried, or can run from this shell.`,
+    );
+  for (const warning of warnings) print(styled("yellow", "warning: "), warning);
   for (const { message } of broken) printAside(styled("red", "error: "), message);
 }
 
@@ -35,7 +36,7 @@ function printJob(job: JobCheck): void {
       .replaceAll(",", "");
   const row = (label: string, value: Cell | undefined): Cell[][] =>
     value ? [[styled("dim", label), value]] : [];
-  print(styled("bold", job.name), job.items ? ` (${job.items} items)` : "");
+  print(styled("bold", job.name), job.items ? ` (${job.items} ${job.items === 1 ? "item" : "items"})` : "");
   printTable(
     [
       ...row("starts on", job.triggers.join("; ") || `runleash run ${job.name}`),

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { extname } from "node:path";
-import { messageOf, UsageError } from "../../errors.ts";
+import { badFile } from "../../errors.ts";
 import { commandLog } from "../../log.ts";
 import { isAnyDaemonRunning } from "../../operations/cluster.ts";
 import { runNow } from "../../operations/run-now.ts";
@@ -65,7 +65,7 @@ async function readInput(file: string): Promise<StoredFile> {
       chunks.push(chunk);
     }
   } catch (error) {
-    throw new UsageError(`--input ${file}: ${messageOf(error)}`);
+    throw badFile(`--input ${file}`, error);
   }
   // The name is outside text too: only a plain extension is kept.
   const extension = /^\.[a-z0-9]{1,8}$/.exec(extname(file).toLowerCase())?.[0] ?? ".txt";
