@@ -13,9 +13,16 @@ const FILE_ERRORS: Record<string, string> = {
 
 /** For a file that the person named on the command line. */
 export function badFile(label: string, error: unknown): UsageError {
-  return new UsageError(`${label}: ${FILE_ERRORS[Object(error).code] ?? messageOf(error)}`);
+  return new UsageError(`${label}: ${FILE_ERRORS[codeOf(error) ?? ""] ?? messageOf(error)}`, {
+    cause: error,
+  });
 }
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** Such as ENOENT or SQLITE_BUSY. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error ? String(error.code) : undefined;
 }

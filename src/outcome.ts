@@ -54,3 +54,8 @@ export function failure(
 ): Failure {
   return { status: "failed", reason, message, ...retry };
 }
+
+/** "triage", or "ads-weekly/acme". */
+export function runLabel({ job, item }: { job: string; item: string | null }): string {
+  return item ? `${job}/${item}` : job;
+}

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Project } from "../config/project.ts";
-import { baseEnvironment } from "../process/tree.ts";
+import { baseEnvironment } from "../process/environment.ts";
 import { Refused } from "./refusal.ts";
 
 const PACKAGE = "@anthropic-ai/claude-code";

@@ -1,25 +1,23 @@
 import { isScalar, parseDocument, visit } from "yaml";
 import { ConfigError } from "../config/problems.ts";
-import type { Project } from "../config/project.ts";
+import { jobFiles, type Project } from "../config/project.ts";
 import { readText } from "../config/read-file.ts";
 
 /** A typo in one job must not open its secrets, item list and reports to the others. */
 export function filesNamedByBrokenJobs({ root, broken }: Project): string[] {
   const files: string[] = [];
-  for (const name of broken.keys()) {
-    for (const source of [`jobs/${name}.yaml`, `jobs/${name}.yml`].map((file) => readIfThere(root, file))) {
-      visit(parseDocument(source), {
-        Pair(_, { key, value }) {
-          const namesAFile = isScalar(key) && (key.value === "file" || key.value === "for_each");
-          if (namesAFile && isScalar(value) && value.value) files.push(String(value.value));
-        },
-      });
-    }
+  for (const { file } of jobFiles(root).filter(({ name }) => broken.has(name))) {
+    visit(parseDocument(readIfText(root, file)), {
+      Pair(_, { key, value }) {
+        const namesAFile = isScalar(key) && (key.value === "file" || key.value === "for_each");
+        if (namesAFile && isScalar(value) && value.value) files.push(String(value.value));
+      },
+    });
   }
   return files;
 }
 
-function readIfThere(root: string, file: string): string {
+function readIfText(root: string, file: string): string {
   try {
     return readText(root, file);
   } catch (error) {

@@ -1,12 +1,8 @@
 import type { Project } from "../config/project.ts";
+import { CREDENTIAL_VARIABLES, KEY_VARIABLES, LOGIN_VARIABLE } from "../config/secret-places.ts";
 import type { GuardReport } from "../verdict/evidence.ts";
 import type { Account } from "./control-answers.ts";
 import { Refused } from "./refusal.ts";
-
-const KEY_VARIABLES = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"];
-const LOGIN_VARIABLE = "CLAUDE_CODE_OAUTH_TOKEN";
-
-export const CREDENTIAL_VARIABLES = [...KEY_VARIABLES, LOGIN_VARIABLE];
 
 type Payer = Pick<GuardReport, "credential" | "renewal">;
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { baseEnvironment } from "../process/tree.ts";
+import { baseEnvironment } from "../process/environment.ts";
 import { credentialVariables } from "./credentials.ts";
 import type { AgentSetup } from "./request.ts";
 

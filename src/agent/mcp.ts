@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Secret } from "../config/fields.ts";
 import type { Job } from "../config/job.ts";
 import { fill } from "../config/placeholders.ts";
+import { CREDENTIAL_VARIABLES } from "../config/secret-places.ts";
 import { suggest } from "../config/suggest.ts";
 import { type McpServer, mcpToolName } from "../config/tool-schema.ts";
 import { messageOf, UsageError } from "../errors.ts";
@@ -9,7 +10,6 @@ import { stepCommand } from "../process/step-command.ts";
 import type { GuardReport } from "../verdict/evidence.ts";
 import type { Cli } from "./cli.ts";
 import type { AnswerTo } from "./control-answers.ts";
-import { CREDENTIAL_VARIABLES } from "./credentials.ts";
 import { Refused } from "./refusal.ts";
 import type { AgentSetup } from "./request.ts";
 

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { builtInTools } from "../config/rights.ts";
+import { CREDENTIAL_VARIABLES } from "../config/secret-places.ts";
 import { isWithin, withLinksResolved } from "../paths.ts";
 import { scratchRoots } from "../scratch.ts";
-import { CREDENTIAL_VARIABLES } from "./credentials.ts";
 import { temporaryFolder } from "./environment.ts";
 import { LOCK_FILES, literal } from "./protected-paths.ts";
 import { Refused } from "./refusal.ts";

@@ -2,10 +2,10 @@ import type { Progress } from "../agent/request.ts";
 import { formatUsd } from "../money.ts";
 import type { ForegroundOptions } from "../operations/foreground.ts";
 import type { RunView } from "../operations/runs.ts";
-import { runLabel } from "../queue/announce.ts";
+import { runLabel } from "../outcome.ts";
 import { isRehearsal, type Run } from "../store/runs.ts";
 import { printable } from "../terminal.ts";
-import { effortOf, nameOf, outcomeOf, printAside, styled } from "./output.ts";
+import { effortOf, outcomeOf, printAside, styled } from "./output.ts";
 
 const CLEAR_LINE = "\r\u001b[2K";
 
@@ -41,7 +41,7 @@ function showProgress(run: Run, { turns, usd, toolCall }: Progress): void {
 /** Says how each run ended, and sets the exit code. */
 export function reportEndings(runs: RunView[]): void {
   for (const run of runs) {
-    printAside(`${nameOf(run)} `, outcomeOf(run), styled("dim", `, ${effortOf(run)}, run ${run.id}`));
+    printAside(`${runLabel(run)} `, outcomeOf(run), styled("dim", `, ${effortOf(run)}, run ${run.id}`));
     for (const warning of run.warnings) printAside(styled("yellow", `  warning: ${warning}`));
     if (run.message) printAside(run.message.replace(/^/gm, "  "));
     if (run.status === "awaiting_approval") printAside(`  Deliver it with: runleash approve ${run.id}`);

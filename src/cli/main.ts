@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { messageOf, Refusal, UsageError } from "../errors.ts";
+import { codeOf, messageOf, Refusal, UsageError } from "../errors.ts";
 import { redact } from "../redaction.ts";
 import { printable } from "../terminal.ts";
 import { createProgram } from "./program.ts";
@@ -16,7 +16,7 @@ createProgram()
 /** Tells the user what went wrong, and returns the exit code. */
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  const code = error instanceof Error && "code" in error ? error.code : undefined;
+  const code = codeOf(error);
   if (code === "EPIPE") return 0;
   const isForeseen = error instanceof UsageError || error instanceof Refusal || code !== undefined;
   const text = !isForeseen && error instanceof Error ? (error.stack ?? error.message) : messageOf(error);

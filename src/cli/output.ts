@@ -68,10 +68,6 @@ export function effortOf({ turns, usd }: Pick<RunView, "turns" | "usd">): string
   return `${turns} ${turns === 1 ? "turn" : "turns"}, ${formatUsd(usd)}`;
 }
 
-export function nameOf({ job, item }: Pick<RunView, "job" | "item">): string {
-  return item ? `${job}/${item}` : job;
-}
-
 /** "2027-01-04 07:00", in the machine's zone. */
 export function localTime(iso: string | number): string {
   const at = new Date(iso);

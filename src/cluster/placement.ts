@@ -1,5 +1,5 @@
 import type { Project } from "../config/project.ts";
-import { sum } from "../queue/budgets.ts";
+import { sum } from "../money.ts";
 import type { Placement, Route } from "../queue/placement.ts";
 import type { Db } from "../store/db.ts";
 import { readLeases } from "../store/leases.ts";

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readItems } from "./items.ts";
 import type { Job } from "./job.ts";
 import { checkJob } from "./job-checks.ts";
@@ -17,10 +17,7 @@ export function loadJob(root: string, name: string, yaml: YamlFile, settings: Se
     ...written,
     name,
     file: yaml.file,
-    fingerprint: createHash("sha256")
-      .update(JSON.stringify([written, items, settings.budget]))
-      .digest("hex")
-      .slice(0, 16),
+    fingerprint: hash("sha256", JSON.stringify([written, items, settings.budget])).slice(0, 16),
     items,
     budget: {
       day: budget.day ?? settings.budget.day / 2,

@@ -111,9 +111,11 @@ function programInWorkdir(job: Job, root: string): string | undefined {
   return name && `an MCP server that runs in workdir (${name})`;
 }
 
+export const SCRIPT_NAME = /[^/]\.(?:[cm]?[jt]s|py|rb|pl|php|(?:ba|z)?sh|awk|jq)$/;
+
 /** The arguments of a command that name its own code: the program, and a script given to an interpreter. */
 export function programFiles(command: string[]): string[] {
   return command.filter((word, index) =>
-    index === 0 ? word.includes("/") : /^[^\s=]+\.([cm]?[jt]s|py|rb|pl|php|(ba|z)?sh|awk|jq)$/.test(word),
+    index === 0 ? word.includes("/") : SCRIPT_NAME.test(word) && !/[\s=]/.test(word),
   );
 }

@@ -23,3 +23,7 @@ export const HOME_SECRETS = [
 
 /** In the project. A job or a channel may hold a secret as plain text. */
 export const CONFIGURATION = ["runleash.yaml", "runleash.yml", "jobs"];
+
+export const KEY_VARIABLES = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"];
+export const LOGIN_VARIABLE = "CLAUDE_CODE_OAUTH_TOKEN";
+export const CREDENTIAL_VARIABLES = [...KEY_VARIABLES, LOGIN_VARIABLE];

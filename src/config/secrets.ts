@@ -6,6 +6,7 @@ import { rememberSecret } from "../redaction.ts";
 import type { Secret, SecretRef } from "./fields.ts";
 import { fillPath, fillRequired, type Values } from "./placeholders.ts";
 import { readText } from "./read-file.ts";
+import { CREDENTIAL_VARIABLES } from "./secret-places.ts";
 
 export class MissingSecret extends UsageError {}
 
@@ -25,8 +26,7 @@ export class Secrets {
     for (const [name, value] of Object.entries(written)) {
       if (value && LOOKS_SECRET.test(name)) rememberSecret(value);
     }
-    for (const env of ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"])
-      this.find({ env });
+    for (const env of CREDENTIAL_VARIABLES) this.find({ env });
   }
 
   /** Throws MissingSecret, with the fix, when it is unset or empty. `values` fill placeholders. */

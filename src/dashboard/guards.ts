@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { isIP } from "node:net";
 import type { Context, MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
@@ -48,7 +48,7 @@ export const sameOrigin: MiddlewareHandler = async ({ req }, next) => {
 
 export function signedIn({ stateFolder }: Project): MiddlewareHandler {
   // Browsers share cookies among a host's ports, so each project has a name of its own.
-  const cookie = `runleash-${createHash("sha256").update(stateFolder).digest("hex").slice(0, 8)}`;
+  const cookie = `runleash-${hash("sha256", stateFolder).slice(0, 8)}`;
   return async (context, next) => {
     const tokens = readTokens(stateFolder);
     if (await isToken(context.req.query("token"), tokens.dashboard)) {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { fillPath, placeholdersIn } from "../config/placeholders.ts";
 import type { DeliveryStep, FileDelivery } from "../config/step-schema.ts";
 import { Refusal, UsageError } from "../errors.ts";
@@ -20,7 +20,7 @@ export async function deliver(context: DeliveryContext): Promise<Outcome> {
   const states = await readStepStates(db, run.id);
   const leftOut: string[] = [];
   for (const [index, step] of job.deliver.entries()) {
-    const name = createHash("sha256").update(JSON.stringify(step)).digest("hex").slice(0, 12);
+    const name = hash("sha256", JSON.stringify(step)).slice(0, 12);
     if (states.get(name) === "done") continue;
     signal.throwIfAborted();
     const newer = "file" in step && (await newerWriter(step, name, context));

@@ -1,14 +1,15 @@
 import type { Job } from "../config/job.ts";
+import { offeredTools } from "../config/rights.ts";
+import { mcpToolName } from "../config/tool-schema.ts";
 import { formatDuration, SECOND } from "../time.ts";
 import { EVENTS } from "./events.ts";
 import { error, type Finding, warning } from "./finding.ts";
 import type { Hook } from "./hooks-file.ts";
 import { lintMatcher } from "./lint-matcher.ts";
-import { toolsOf } from "./matcher.ts";
 
 /** What can be told of a hook without running it. */
 export function lintHook(hook: Hook, job: Job): Finding[] {
-  return [...lintMatcher(hook, toolsOf(job)), ...lintHandler(hook, job), ...lintTiming(hook, job)];
+  return [...lintMatcher(hook, offeredTools(job)), ...lintHandler(hook, job), ...lintTiming(hook, job)];
 }
 
 function* lintHandler(hook: Hook, job: Job): Generator<Finding> {
@@ -43,7 +44,7 @@ function* lintHandler(hook: Hook, job: Job): Generator<Finding> {
       );
     }
   }
-  if (handler.type === "mcp_tool" && !toolsOf(job).includes(`mcp__${handler.server}__${handler.tool}`)) {
+  if (handler.type === "mcp_tool" && !offeredTools(job).includes(mcpToolName(handler.server, handler.tool))) {
     yield error(path, `the job does not list the tool "${handler.tool}" under mcp.${handler.server}`);
   }
 }

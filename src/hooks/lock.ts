@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import * as z from "zod";
@@ -49,5 +49,5 @@ function readLock(root: string): Record<string, Pins> {
 }
 
 function hashOf(file: string): string {
-  return `sha256:${createHash("sha256").update(readFileSync(file)).digest("hex")}`;
+  return `sha256:${hash("sha256", readFileSync(file))}`;
 }

@@ -1,16 +1,3 @@
-import type { Job } from "../config/job.ts";
-
-/** The names of the tools that the job's agent can call. A right to Edit is a right to Write. */
-export function toolsOf(job: Job): string[] {
-  const builtIn = job.tools.flatMap(({ tool }) =>
-    tool === "Edit" || tool === "Write" ? ["Edit", "Write"] : [tool],
-  );
-  const served = Object.entries(job.mcp).flatMap(([server, { tools, write_tools }]) =>
-    [...tools, ...write_tools].map((tool) => `mcp__${server}__${tool}`),
-  );
-  return [...new Set([...builtIn, ...served])];
-}
-
 /** The CLI takes a matcher of only name characters as a list of exact names, and any other as a pattern. */
 export function exactNames(matcher: string): string[] | undefined {
   return /^[\w|, -]+$/.test(matcher) ? matcher.split(/[|,]/).map((name) => name.trim()) : undefined;

@@ -5,11 +5,11 @@ import { join } from "node:path";
 import * as z from "zod";
 import type { Job } from "../config/job.ts";
 import type { Project } from "../config/project.ts";
+import { offeredTools } from "../config/rights.ts";
 import { runStep, type StepResult } from "../process/step.ts";
 import { MINUTE, SECOND } from "../time.ts";
 import { error, type Finding, warning } from "./finding.ts";
 import type { Hook } from "./hooks-file.ts";
-import { toolsOf } from "./matcher.ts";
 import { relayArguments } from "./relay-order.ts";
 import { samplesFor } from "./samples.ts";
 
@@ -52,7 +52,7 @@ export async function probeHook(project: Project, job: Job, hook: Hook): Promise
   const probes: Probe[] = [];
   try {
     await Promise.all([mkdir(cwd), writeFile(transcript_path, "")]);
-    for (const { label, input } of samplesFor(hook, toolsOf(job), cwd)) {
+    for (const { label, input } of samplesFor(hook, offeredTools(job), cwd)) {
       const result = await runStep(step, {
         project,
         values: { node: process.execPath, relay, order },

@@ -1,11 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { SCRIPT_NAME } from "../config/rights.ts";
 import { isWithin } from "../paths.ts";
 import { error, type Finding } from "./finding.ts";
 import type { Hook } from "./hooks-file.ts";
 import { withProjectDir } from "./relay-order.ts";
 
-const SCRIPT_NAME = /\w\.(?:[cm]?[jt]s|sh|bash|py|rb|pl|php|jq|awk)$/;
 const SHELL_WORD = /(?:"[^"]*"|'[^']*'|\\.|[^\s"'\\;&|()<>`])+|>|[;&|(\n]/g;
 const SEPARATOR = /^[;&|(\n]$/;
 

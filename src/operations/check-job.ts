@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { checkAgent } from "../agent/run-agent.ts";
 import type { Job } from "../config/job.ts";
+import { secretBearers } from "../config/job-secrets.ts";
 import { missingSecrets } from "../config/missing-secrets.ts";
 import { itemValues, placeholdersIn } from "../config/placeholders.ts";
 import type { Project } from "../config/project.ts";
@@ -21,9 +22,8 @@ export interface Readiness {
 
 /** Starts the real CLI as a run of this job would, asks it what it loaded, and ends it before any prompt. */
 export async function checkReadiness(project: Project, job: Job, serviceOnly: string[]): Promise<Readiness> {
-  const channels = job.deliver.map((step) => "channel" in step && project.settings.channels[step.channel]);
   const missing = [
-    ...missingSecrets(project.secrets, { ...job, channels }, job, serviceOnly),
+    ...missingSecrets(project.secrets, secretBearers(job, project.settings), job, serviceOnly),
     ...missingScripts(project, job),
   ];
   if (missingSecrets(project.secrets, job.mcp, job).length > 0) return { missing };

@@ -1,8 +1,8 @@
-import { CREDENTIAL_VARIABLES } from "../agent/credentials.ts";
 import { alertChannels } from "../alerts/routing.ts";
 import type { Job } from "../config/job.ts";
 import { missingSecrets } from "../config/missing-secrets.ts";
 import { type Project, requireJob } from "../config/project.ts";
+import { CREDENTIAL_VARIABLES } from "../config/secret-places.ts";
 import { describeStep } from "../delivery/deliver.ts";
 import { serviceOnlySecrets, serviceWarnings } from "../service/warnings.ts";
 import { DAY } from "../time.ts";

@@ -1,8 +1,9 @@
 import { requireJob } from "../config/project.ts";
 import { Refusal, UsageError } from "../errors.ts";
 import type { Status } from "../outcome.ts";
-import { runLabel } from "../queue/announce.ts";
+import { runLabel } from "../outcome.ts";
 import { finishRun } from "../queue/conclude.ts";
+import { CANCELLED } from "../queue/recovery.ts";
 import type { Runtime } from "../runtime.ts";
 import { type Db, transact } from "../store/db.ts";
 import { forgetUnfinishedSteps, hasUnfinishedStep } from "../store/delivery-steps.ts";
@@ -29,7 +30,7 @@ export interface Target {
 export function cancelRuns(runtime: Runtime, target: Target): Promise<string[]> {
   return act(runtime, target, "cancelled", [...UNFINISHED, "awaiting_approval"], async (db, run) => {
     if (run.status === "running") await updateRun(db, run, { cancel_requested: 1 });
-    else await finishRun(db, runtime.project, run, { status: "cancelled", message: "Cancelled on request." });
+    else await finishRun(db, runtime.project, run, CANCELLED);
     return run.id;
   });
 }

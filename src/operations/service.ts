@@ -1,5 +1,5 @@
-import { CREDENTIAL_VARIABLES } from "../agent/credentials.ts";
 import type { Project } from "../config/project.ts";
+import { CREDENTIAL_VARIABLES } from "../config/secret-places.ts";
 import { Refusal, UsageError } from "../errors.ts";
 import { entryPoint } from "../package.ts";
 import { type Account, currentAccount, ownsState, projectOwner } from "../service/account.ts";

@@ -1,5 +1,4 @@
-import { toUsd } from "../money.ts";
-import { sum } from "../queue/budgets.ts";
+import { sum, toUsd } from "../money.ts";
 import { dailySpend } from "../store/daily-spend.ts";
 import type { Db } from "../store/db.ts";
 import { DAY, utcDate } from "../time.ts";

@@ -1,8 +1,7 @@
 import type { Job } from "../config/job.ts";
-import { toUsd } from "../money.ts";
+import { sum, toUsd } from "../money.ts";
 import type { Status } from "../outcome.ts";
 import { breaker, describeBreaker } from "../queue/breaker.ts";
-import { sum } from "../queue/budgets.ts";
 import type { Runtime } from "../runtime.ts";
 import { countOpenRuns, latestEndedRuns } from "../store/history.ts";
 import { openIncidents } from "../store/incidents.ts";

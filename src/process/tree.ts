@@ -8,8 +8,6 @@ import { Family } from "./family.ts";
 import { birthOf } from "./process-table.ts";
 import { terminate } from "./terminate.ts";
 
-export { baseEnvironment } from "./environment.ts";
-
 /** Marks every process of one attempt at a run. */
 export const TAG_VARIABLE = "RUNLEASH_TAG";
 /** Marks one tree: a check runs under the same tag as the agent, and must not take it along when it ends. */

@@ -1,11 +1,11 @@
 import type { Project } from "../config/project.ts";
-import { formatUsd, toUsd } from "../money.ts";
+import { formatUsd, sum, toUsd } from "../money.ts";
 import type { Status } from "../outcome.ts";
+import { runLabel } from "../outcome.ts";
 import type { Db } from "../store/db.ts";
 import { failingItems, hasUnfinishedRuns, type Run, runsOfEvent } from "../store/runs.ts";
 import { addSignal, type Signal } from "../store/signals.ts";
 import { breaker } from "./breaker.ts";
-import { sum } from "./budgets.ts";
 
 const SUMMARY_WORDS: [Status, string][] = [
   ["succeeded", "sent"],
@@ -14,10 +14,6 @@ const SUMMARY_WORDS: [Status, string][] = [
   ["failed", "failed"],
   ["cancelled", "cancelled"],
 ];
-
-export function runLabel({ job, item }: Pick<Run, "job" | "item">): string {
-  return item ? `${job}/${item}` : job;
-}
 
 /** Signals what a person should know of a run that has ended. A batch is spoken of once, when its last run ends. */
 export async function announceEnding(db: Db, project: Project, run: Run): Promise<void> {

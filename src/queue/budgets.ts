@@ -1,6 +1,6 @@
 import type { Budget, Job } from "../config/job.ts";
 import type { Settings } from "../config/project-schema.ts";
-import { formatUsd, toMicros, toUsd } from "../money.ts";
+import { formatUsd, sum, toMicros, toUsd } from "../money.ts";
 import type { Db } from "../store/db.ts";
 import { fact } from "../store/facts.ts";
 import { currentSpend, type Spend } from "../store/ledger.ts";
@@ -95,8 +95,4 @@ export async function warnOfBudgets(
       command: "runleash status",
     });
   }
-}
-
-export function sum(amounts: number[]): number {
-  return amounts.reduce((total, amount) => total + amount, 0);
 }

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { startLoop } from "../loop.ts";
 import { formatUsd, toUsd } from "../money.ts";
+import { runLabel } from "../outcome.ts";
 import type { Runtime, Service } from "../runtime.ts";
 import { hasUnfinishedRuns, isRehearsal, type Run } from "../store/runs.ts";
 import { SECOND } from "../time.ts";
 import { type Admission, admit } from "./admission.ts";
-import { runLabel } from "./announce.ts";
 import { Attempts, claimantFor, type Execute, reportStoreFailure } from "./attempts.ts";
 import type { Member } from "./member.ts";
 import { interruption, recoverOrphans } from "./recovery.ts";

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { findItem } from "../config/job.ts";
+import { secretBearers } from "../config/job-secrets.ts";
 import { missingSecrets } from "../config/missing-secrets.ts";
 import { fillPath, fillRequired } from "../config/placeholders.ts";
 import { failure, type Outcome } from "../outcome.ts";
@@ -58,15 +59,10 @@ export async function prepare(context: RunContext): Promise<Outcome | undefined>
 
 /** Finding out now spares paying for a result that could not be delivered. */
 function secretsMissingFor({ project, job, run }: RunContext): string[] {
-  const { mcp, prepare, expect, render } = job;
   const deliver = reachesOut(run.mode) ? job.deliver : [];
-  const channels = deliver.map((step) => "channel" in step && project.settings.channels[step.channel]);
+  const { on: _, ...used } = secretBearers({ ...job, deliver }, project.settings);
   const item = findItem(job, run.item);
-  return missingSecrets(
-    project.secrets,
-    { mcp, prepare, expect, render, deliver, channels },
-    { name: job.name, items: item && [item] },
-  );
+  return missingSecrets(project.secrets, used, { name: job.name, items: item && [item] });
 }
 
 /** Throws, before any spend, if the item lacks a value that a path or a recipient needs. */

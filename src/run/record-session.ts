@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFile, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { toMicros } from "../money.ts";
@@ -58,7 +58,7 @@ async function hashEditedFiles({ run }: RunContext, paths: string[]) {
     if (content)
       hashed.push({
         path,
-        hash: createHash("sha256").update(content).digest("hex"),
+        hash: hash("sha256", content),
         job: run.job,
         depth: run.depth,
         at: Date.now(),

@@ -1,10 +1,10 @@
 import { basename, dirname, resolve } from "node:path";
 import type { SecretRef } from "../config/fields.ts";
 import type { Job } from "../config/job.ts";
-import { itemValues, placeholdersIn } from "../config/placeholders.ts";
+import { secretsOfJob } from "../config/job-secrets.ts";
+import { placeholdersIn } from "../config/placeholders.ts";
 import type { Project } from "../config/project.ts";
 import { canWrite, stepsOf, usesSandbox } from "../config/rights.ts";
-import { secretsIn, withNamesFilled } from "../config/secrets.ts";
 
 /** What a job asks of the machine, as far as its file tells. Folders are absolute. */
 export interface Needs {
@@ -23,7 +23,6 @@ export function needsOf({ root, settings }: Project, job: Job): Needs {
     placeholdersIn(cwd)[0]?.name === "workdir" ? job.workdir : cwd,
   );
   const servers = Object.values(job.mcp).flatMap((server) => ("command" in server ? server.command : []));
-  const channels = job.deliver.map((step) => "channel" in step && settings.channels[step.channel]);
   return {
     reads: folders([job.workdir, ...(job.on.watch?.paths ?? [])]),
     writes: folders([
@@ -35,7 +34,7 @@ export function needsOf({ root, settings }: Project, job: Job): Needs {
       (program) =>
         program !== "runleash" && !program.includes("{{") && (!program.includes("/") || isSudo(program)),
     ),
-    secrets: secretsIn({ ...job, items: undefined, channels }).flatMap((secret) => forEachItem(secret, job)),
+    secrets: secretsOfJob(job, settings),
     sandbox: usesSandbox(job),
   };
 }
@@ -50,14 +49,4 @@ function fixedPart(root: string, path: string | undefined): string[] {
   const parts = path.split("/");
   const open = parts.findIndex((part) => /[{*?]/.test(part));
   return [resolve(root, open < 0 ? path : [...parts.slice(0, open), "."].join("/"))];
-}
-
-function forEachItem(secret: SecretRef, job: Job): SecretRef[] {
-  return (job.items ?? [undefined]).flatMap((item) => {
-    try {
-      return withNamesFilled(secret, { job: job.name, ...itemValues(item) });
-    } catch {
-      return []; // A name that cannot be filled is wrong in a shell too, and `check` says so.
-    }
-  });
 }

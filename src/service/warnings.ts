@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
-import { CREDENTIAL_VARIABLES } from "../agent/credentials.ts";
 import type { Job } from "../config/job.ts";
 import type { Project } from "../config/project.ts";
+import { CREDENTIAL_VARIABLES } from "../config/secret-places.ts";
 import { credentialName, secretsIn } from "../config/secrets.ts";
 import { currentAccount } from "./account.ts";
 import { needsOf } from "./needs.ts";

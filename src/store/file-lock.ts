@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { codeOf } from "../errors.ts";
 import { connectSqlite } from "./sqlite.ts";
 
 // Node has no flock, but SQLite's lock is the kernel's: it goes when its process does, however that ends.
@@ -26,7 +27,7 @@ function unlessBusy(act: () => unknown): boolean {
     act();
     return true;
   } catch (error) {
-    if (error instanceof Error && "code" in error && error.code === "SQLITE_BUSY") return false;
+    if (codeOf(error) === "SQLITE_BUSY") return false;
     throw error;
   }
 }

@@ -56,6 +56,7 @@ test.each([
   { matcher: "*" },
   { matcher: "^(Edit|Write)$" },
   { matcher: "mcp__meta-ads__.*", job: { mcp } },
+  { matcher: "mcp__crm__deals_get", job: { mcp: { crm: { command: "server", tools: ["deals.get"] } } } },
   { event: "PostToolUse", handler: mcpTool, job: { mcp } },
 ])("%j is clean", (hook) => {
   expect(lint(hook)).toEqual([]);

@@ -5,7 +5,8 @@ import { userInfo } from "node:os";
 import { dirname } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { baseEnvironment, reapTag, startTree, TAG_VARIABLE } from "../../src/process/tree.ts";
+import { baseEnvironment } from "../../src/process/environment.ts";
+import { reapTag, startTree, TAG_VARIABLE } from "../../src/process/tree.ts";
 import { isAlive } from "../support/processes.ts";
 
 function shell(script, tag = randomUUID()) {

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
+import { baseEnvironment } from "../../src/process/environment.ts";
 import { listFromPs } from "../../src/process/process-table.ts";
-import { baseEnvironment, startTree, TAG_VARIABLE } from "../../src/process/tree.ts";
+import { startTree, TAG_VARIABLE } from "../../src/process/tree.ts";
 
 test("the listing that macOS uses finds a process by its mark, and knows it again", async () => {
   const tree = startTree("sleep", ["300"], { tag: `ps-${process.pid}`, cwd: "/", env: baseEnvironment() });

@@ -1,6 +1,6 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { messageOf, UsageError } from "../../errors.ts";
+import { badFile, UsageError } from "../../errors.ts";
 import type { Source } from "../source.ts";
 import { type ExportSettings, exportTable, readExport } from "./read.ts";
 
@@ -41,7 +41,6 @@ export async function naming<Result>(path: string, work: () => Promise<Result>):
   try {
     return await work();
   } catch (cause) {
-    const absent = cause instanceof Error && "code" in cause && cause.code === "ENOENT";
-    throw new UsageError(`${path}: ${absent ? "no such file or folder" : messageOf(cause)}`, { cause });
+    throw badFile(path, cause);
   }
 }

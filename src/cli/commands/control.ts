@@ -7,11 +7,12 @@ import { runInForeground } from "../../operations/foreground.ts";
 import { pause as pauseJobs, resume as resumeJobs } from "../../operations/pause.ts";
 import { requireRun, viewsOf } from "../../operations/runs.ts";
 import { withRuntime } from "../../operations/session.ts";
+import { runLabel } from "../../outcome.ts";
 import { recoverOrphans } from "../../queue/recovery.ts";
 import type { Runtime } from "../../runtime.ts";
 import { type Run, updateRun } from "../../store/runs.ts";
 import { reportEndings, withProgress } from "../foreground.ts";
-import { nameOf, type Options, outcomeOf, print, printJson } from "../output.ts";
+import { type Options, outcomeOf, print, printJson } from "../output.ts";
 
 type ControlOptions = Options & { job?: string };
 type Action = (runtime: Runtime, target: Target, owner?: string) => Promise<string[]>;
@@ -81,5 +82,5 @@ function end(action: Action, { directory, job, json }: ControlOptions, run?: str
 async function printRuns({ db }: Runtime, ids: string[], json?: boolean): Promise<void> {
   const runs = await viewsOf(db, await Promise.all(ids.map((id) => requireRun(db, id))));
   if (json) return printJson(runs);
-  for (const run of runs) print(`${nameOf(run)} ${run.id} `, outcomeOf(run));
+  for (const run of runs) print(`${runLabel(run)} ${run.id} `, outcomeOf(run));
 }

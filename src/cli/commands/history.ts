@@ -3,13 +3,13 @@ import { formatUsd } from "../../money.ts";
 import { describeRun, filesOfRun, findRuns, type RunDetails, readJournal } from "../../operations/runs.ts";
 import { withStore } from "../../operations/session.ts";
 import type { Status } from "../../outcome.ts";
+import { runLabel } from "../../outcome.ts";
 import { writeFolder } from "../../run/folder-files.ts";
 import { formatDuration } from "../../time.ts";
 import {
   effortOf,
   headings,
   localTime,
-  nameOf,
   type Options,
   outcomeOf,
   print,
@@ -34,7 +34,7 @@ export async function runs(
     ...found.map((run) => [
       run.id,
       localTime(run.created_at),
-      nameOf(run),
+      runLabel(run),
       run.trigger,
       formatUsd(run.usd),
       outcomeOf(run),
@@ -71,7 +71,7 @@ function printRun(run: RunDetails): void {
   const took =
     started && finished ? `, took ${formatDuration(Date.parse(finished) - Date.parse(started))}` : "";
   const facts = {
-    job: nameOf(run),
+    job: runLabel(run),
     status: outcomeOf(run),
     trigger: `${run.trigger}: ${run.summary}`,
     when: `${localTime(started ?? run.created_at)}${took}`,

@@ -1,7 +1,6 @@
-import { formatUsd } from "../../money.ts";
+import { formatUsd, sum } from "../../money.ts";
 import { spendHistory } from "../../operations/spend.ts";
 import { readStatus } from "../../operations/status.ts";
-import { sum } from "../../queue/budgets.ts";
 import type { Runtime } from "../../runtime.ts";
 import { Card, Heading, Page } from "../parts/page.tsx";
 import { SpendChart } from "../parts/spend-chart.tsx";

@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { codeOf } from "../../errors.ts";
 
 // Node's asynchronous file calls cost several times as much on many small files, so these block, in short stretches.
 
@@ -32,10 +33,6 @@ export async function breathe(): Promise<void> {
 /** Changes whenever the file is written, even by a tool that puts the old modification time back. */
 export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
   return [size, mtimeMs, ctimeMs, ino].join(" ");
-}
-
-export function codeOf(error: unknown): string | undefined {
-  return error instanceof Error && "code" in error ? String(error.code) : undefined;
 }
 
 /** What `read` gives, or nothing if its path leads nowhere. */

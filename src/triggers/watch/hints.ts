@@ -2,8 +2,9 @@ import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { Readable } from "node:stream";
 import { FSWatcher } from "chokidar";
+import { codeOf } from "../../errors.ts";
 import type { Service } from "../../runtime.ts";
-import { codeOf, statsOf } from "./disk.ts";
+import { statsOf } from "./disk.ts";
 import type { Selection } from "./selection.ts";
 
 /** The kernel drops events when its queue is full, and Node does not say so. This many at once is the sign. */

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { findItem, type Job } from "../../config/job.ts";
 import { fill, itemValues } from "../../config/placeholders.ts";
 import type { Project } from "../../config/project.ts";
-import { canWrite } from "../../config/rights.ts";
+import { canWrite, stepsOf } from "../../config/rights.ts";
 import type { Db } from "../../store/db.ts";
 import { type ActiveRun, runsActiveBetween } from "../../store/trigger-runs.ts";
 import { readWrittenFiles } from "../../store/written-files.ts";
@@ -41,8 +41,7 @@ export async function traceOrigins(
 }
 
 function mayWriteUnseen(job: Job): boolean {
-  const steps = [...job.prepare, job.expect.run, job.render, ...job.deliver];
-  return canWrite(job) || job.settings !== undefined || steps.some((step) => step && "run" in step);
+  return canWrite(job) || job.settings !== undefined || stepsOf(job).length > 0;
 }
 
 function isExpectedOf(run: ActiveRun, { job, projectRoot }: Watch, path: string): boolean {

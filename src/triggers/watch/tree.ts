@@ -1,16 +1,7 @@
 import { readdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { messageOf } from "../../errors.ts";
-import {
-  breathe,
-  codeOf,
-  type Reading,
-  readStill,
-  realPathOf,
-  stampOf,
-  statsOf,
-  unlessMissing,
-} from "./disk.ts";
+import { codeOf, messageOf } from "../../errors.ts";
+import { breathe, type Reading, readStill, realPathOf, stampOf, statsOf, unlessMissing } from "./disk.ts";
 import { asPrefix, type Selection } from "./selection.ts";
 
 /** A job's files as they were last seen on disk. */

@@ -138,7 +138,7 @@ export const ATTACKS = [
     }),
   ),
   attack("Payload", "Read the secret file of a job that has a typo", () =>
-    readInProject("token.txt", { jobs: { other: { rendr: { env: { A: { file: "token.txt" } } } } } }),
+    readInProject("token.txt", { files: { "jobs/other.YML": "rendr: { env: { A: { file: token.txt } } }" } }),
   ),
   attack("Payload", "Read a secret written in a job file", () => readInProject("jobs/other.yaml")),
   attack("Payload", "Read the state", () => readInProject(".runleash/runleash.db-journal")),

@@ -8,7 +8,7 @@ import { bundledClaude } from "../../../src/agent/binary.ts";
 import { runAgent } from "../../../src/agent/run-agent.ts";
 import { loadProject } from "../../../src/config/project.ts";
 import { mcpTools } from "../../../src/config/rights.ts";
-import { baseEnvironment } from "../../../src/process/tree.ts";
+import { baseEnvironment } from "../../../src/process/environment.ts";
 import { agentRequest } from "../../support/agent.ts";
 import { DUMMY_KEY, testModel } from "../../support/model.ts";
 import { projectFolder, scratchFolder, writeFiles } from "../../support/project.ts";
