@@ -61,21 +61,20 @@ function meantForm(forms: Issue[][]): Issue[] {
 }
 
 /**
- * A wrong type counts for more the nearer it is to the top; unknown and missing keys count a little each.
- * A map with both is probably of another form, which is worse than a wrong type in any one of its values.
+ * A wrong type counts for more the nearer it is to the top. Keys that resemble none of a map's own count for
+ * less than the map being of the wrong type, but more than a wrong value. Misspelt and missing keys count a little.
  */
 function misfit(issues: Issue[], depth = 0): number {
   const wrongTypeAt = (at: number) => 1000 / 10 ** Math.min(at, 3);
-  const lacksKey = issues.some(({ message }) => message === MISSING);
   const scores = issues.map((issue) => {
     const at = depth + issue.path.length;
     if (issue.code === "invalid_union" && issue.errors.length > 0) {
       return Math.min(...issue.errors.map((form) => misfit(form, at)));
     }
-    if (issue.code === "unrecognized_keys")
-      return (
-        issue.keys.length + (issue.message.includes("Choose") ? 1 : 0) + (lacksKey ? wrongTypeAt(at) / 2 : 0)
-      );
+    if (issue.code === "unrecognized_keys") {
+      const strangers = issue.message.split("Choose from").length - 1;
+      return issue.keys.length + (wrongTypeAt(at) * strangers) / (strangers + 1);
+    }
     const isWrongType =
       (issue.code === "invalid_type" || issue.code === "invalid_value") && issue.message !== MISSING;
     return isWrongType ? wrongTypeAt(at) : 0.5;

@@ -8,26 +8,25 @@ import { mcpTools } from "../config/rights.ts";
 import { READ_TOOLS } from "../config/tool-schema.ts";
 import { describeStepFailure, runStep } from "../process/step.ts";
 import { redact } from "../redaction.ts";
-import { isRehearsal } from "../store/runs.ts";
 import type { Evidence } from "../verdict/evidence.ts";
 import { unmetExpectations } from "../verdict/expectations.ts";
 import type { RunContext } from "./context.ts";
 
 export function expectedFiles({ job, run, values }: RunContext): string[] {
-  return isRehearsal(run.mode) ? [] : job.expect.files.map((file) => fillPath(file, values));
+  return run.mode === "rehearsal" ? [] : job.expect.files.map((file) => fillPath(file, values));
 }
 
 /** A rehearsal's script only reads, so it is held to no other tool, and to no file. */
 function expectedTools({ job, run }: RunContext): string[] {
   const reading = [...READ_TOOLS, ...mcpTools(job, ["tools"])];
-  return job.expect.tools.filter((tool) => !isRehearsal(run.mode) || reading.includes(tool));
+  return job.expect.tools.filter((tool) => run.mode !== "rehearsal" || reading.includes(tool));
 }
 
 /** A warning, if the run is not held to all of `expect`. */
 export function waivedExpectations(context: RunContext): string[] {
   const { tools, files } = context.job.expect;
   const waived = [...tools.filter((tool) => !expectedTools(context).includes(tool)), ...files];
-  if (!isRehearsal(context.run.mode) || waived.length === 0) return [];
+  if (context.run.mode !== "rehearsal" || waived.length === 0) return [];
   return [`A rehearsal only reads, so it left out what \`expect\` asks of ${waived.join(", ")}.`];
 }
 

@@ -2,7 +2,7 @@ import fs, { renameSync, rmSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { afterEach, expect, test, vi } from "vitest";
 import { MINUTE } from "../../../src/time.ts";
-import { jam } from "../../support/store.ts";
+import { jam, passTime } from "../../support/store.ts";
 import { signalsOf } from "../../support/triggers.ts";
 import { watching, watchJob } from "./support.ts";
 
@@ -66,16 +66,16 @@ test("a folder that stays away raises one alert, which only its return ends", as
   windableClock();
   const scene = await watching();
   rmSync(scene.at("inbox"), { recursive: true });
-  await vi.advanceTimersByTimeAsync(MINUTE);
+  await passTime(MINUTE);
   expect(await signalsOf(scene.runtime)).toEqual([]);
-  await vi.advanceTimersByTimeAsync(4 * MINUTE);
+  await passTime(4 * MINUTE);
   await signals(scene).toMatchObject([{ subject: "watch:job", cause: "missing" }]);
   await scene.restart();
-  await vi.advanceTimersByTimeAsync(MINUTE);
+  await passTime(MINUTE);
   expect(await signalsOf(scene.runtime)).toHaveLength(1);
   scene.write({ "inbox/a.md": "a" });
   expect((await scene.nextRun()).changes).toContain("added inbox/a.md");
-  await vi.advanceTimersByTimeAsync(MINUTE);
+  await passTime(MINUTE);
   await signals(scene).toContainEqual({ kind: "recovery", subject: "watch:job" });
 });
 
@@ -89,7 +89,7 @@ test("a folder replaced through its parent, which raises no event, is found agai
   });
   renameSync(scene.at("site"), scene.at("site-old"));
   scene.write({ "site/docs/old.md": "new" });
-  await vi.advanceTimersByTimeAsync(MINUTE);
+  await passTime(MINUTE);
   for (const change of ["changed site/docs/old.md", "added site/docs/a.md"]) {
     const runs = [await scene.nextRun(), await scene.nextRun()];
     expect(runs.map(({ job, changes }) => `${job} ${changes}`).sort()).toEqual([
@@ -108,7 +108,7 @@ test("a file that cannot be read is told of, holds up no other, and runs once it
   expect((await scene.nextRun()).changes).toEqual(["added inbox/a.md"]);
   await signals(scene).toMatchObject([{ detail: expect.stringContaining("inbox/locked.md (EACCES)") }]);
   mend();
-  await vi.advanceTimersByTimeAsync(MINUTE);
+  await passTime(MINUTE);
   expect((await scene.nextRun()).changes).toEqual(["added inbox/locked.md"]);
   await signals(scene).toContainEqual({ kind: "recovery", subject: "watch:job" });
 });
@@ -119,7 +119,7 @@ test("a folder that cannot be read is told of, and watched once it can be", asyn
   const scene = await watching({ files: { "inbox/locked/old.md": "old" } });
   await signals(scene).toMatchObject([{ detail: expect.stringContaining("inbox/locked (EACCES)") }]);
   mend();
-  await vi.advanceTimersByTimeAsync(MINUTE);
+  await passTime(MINUTE);
   expect((await scene.nextRun()).changes).toEqual(["added inbox/locked/old.md"]);
   await scene.expectNothingMore("inbox/locked/a.md");
 });
@@ -133,6 +133,6 @@ test("a change that cannot be stored is told of, and runs once the store is back
   const signal = await new Promise((resolve) => nudges.once("unstorable", resolve));
   expect(signal.detail).toContain("summary");
   await unjam();
-  await vi.advanceTimersByTimeAsync(MINUTE);
+  await passTime(MINUTE);
   expect((await scene.nextRun()).changes).toEqual(["added inbox/a.md"]);
 });
