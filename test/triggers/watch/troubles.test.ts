@@ -6,6 +6,8 @@ import { jam, passTime } from "../../support/store.ts";
 import { signalsOf } from "../../support/triggers.ts";
 import { watching, watchJob } from "./support.ts";
 
+const sabotaged = [];
+
 afterEach(() => {
   vi.useRealTimers();
   mend();
@@ -14,14 +16,13 @@ afterEach(() => {
 /** Makes one of the system's calls misbehave for paths that end in `ending`: no test may use up the machine's limits. */
 function sabotage(call, ending, instead) {
   const real = fs[call];
-  vi.spyOn(fs, call).mockImplementation((path, ...rest) =>
-    String(path).endsWith(ending) ? instead() : real(path, ...rest),
-  );
+  const misbehave = (path, ...rest) => (String(path).endsWith(ending) ? instead() : real(path, ...rest));
+  sabotaged.push(vi.spyOn(fs, call).mockImplementation(misbehave));
   syncBuiltinESMExports();
 }
 
 function mend() {
-  vi.restoreAllMocks();
+  for (const spy of sabotaged.splice(0)) spy.mockRestore();
   syncBuiltinESMExports();
 }
 
