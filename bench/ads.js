@@ -18,7 +18,8 @@ export async function measure() {
   const dialects = `the worst of ${results.length} dialects`;
   return [
     beside(`\`ads facts\`, 200,000 rows against 20,000, ${dialects}, ms`, [ms, tenth.ms], atMost(12)),
-    alone("The same, peak MB", worst("megabytes").megabytes, atMost(400)),
+    alone("The same 200,000 rows, ms", ms, atMost(5000)),
+    alone("The same 200,000 rows, peak MB", worst("megabytes").megabytes, atMost(300)),
   ];
 }
 
