@@ -106,28 +106,30 @@ function countOf(character: string, text: string): number {
 }
 
 function parsePiece(piece: string, delimiter: string, firstLine: number) {
-  const parsed = { rows: [] as Row[], nextLine: firstLine };
+  const text = piece.replace(LINE_END, "\n");
+  // Quotes stay strict: relaxed, one stray quote would swallow the rows below it.
+  const options = { delimiter, record_delimiter: "\n", trim: true, relax_column_count: true };
   try {
-    parse(piece.replace(LINE_END, "\n"), {
-      delimiter,
-      record_delimiter: "\n",
-      // Quotes stay strict: relaxed, one stray quote would swallow the rows below it.
-      trim: true,
-      relax_column_count: true,
-      on_record(cells, { lines }) {
-        parsed.rows.push({ line: parsed.nextLine, cells: trimmed(cells) });
-        parsed.nextLine = firstLine + lines;
-        return null;
-      },
-    });
+    return numbered(parse(text, options), firstLine);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
+    const before = error.records ? parse(text, { ...options, to: Number(error.records) }) : [];
     throw new UsageError(
-      `line ${parsed.nextLine} has a stray quote. Put quotes around the whole value, and double any inside it`,
+      `line ${numbered(before, firstLine).nextLine} has a stray quote. Put quotes around the whole value, and double any inside it`,
       { cause: error },
     );
   }
-  return parsed;
+}
+
+/** csv-parse can number the lines itself, but then takes twice as long. */
+function numbered(records: string[][], firstLine: number) {
+  let nextLine = firstLine;
+  const rows = records.map((cells): Row => {
+    const line = nextLine;
+    nextLine = cells.reduce((next, cell) => next + countOf("\n", cell), line + 1);
+    return { line, cells: trimmed(cells) };
+  });
+  return { rows, nextLine };
 }
 
 const trimmed = (cells: string[]) => cells.map((cell) => cell.trim());

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { dateIn } from "../time.ts";
 import { addDays, type Day, type Fortnight, includes, type Period, WEEK } from "./calendar.ts";
-import { type Comparison, compare, sum, UNKNOWN } from "./figures.ts";
+import { type Amounts, type Comparison, compare, sum, UNKNOWN } from "./figures.ts";
 import { covers } from "./merge/account.ts";
 import { requireCoverage, requireWeekEnded, soleCurrency } from "./merge/fitness.ts";
 import { accountsOf } from "./merge/merge.ts";
@@ -41,8 +41,8 @@ const MOVERS = 3;
 const DAYS_PROVISIONAL = 30;
 const QUIET_DAYS_TO_STOP = 3;
 
-/** A campaign, and whether its sources cover the whole of the previous week. */
-type Line = Campaign & { platform: Platform; comparable: boolean };
+/** A campaign, with the sum of each week. */
+type Line = Campaign & { platform: Platform; current: Amounts; previous: Amounts };
 
 export function factsOf(
   all: Source[],
@@ -64,9 +64,10 @@ export function factsOf(
         const line: Line = {
           ...campaign,
           platform: account.platform,
-          comparable: !incomplete.includes(account),
+          current: sum(campaign.days.slice(WEEK)),
+          previous: sum(campaign.days.slice(0, WEEK)),
         };
-        return { ...line, comparison: compareWeeks([line], line.comparable) };
+        return { ...line, comparison: compareWeeks([line], !incomplete.includes(account)) };
       }),
     )
     .sort((a, b) => bySpend(a.comparison, b.comparison) || a.name.localeCompare(b.name, "en"));
@@ -104,8 +105,8 @@ export function factsOf(
 }
 
 function compareWeeks(lines: Line[], comparable: boolean): Comparison {
-  const weekFrom = (first: number) => sum(lines.flatMap(({ days }) => days.slice(first, first + WEEK)));
-  return compare(weekFrom(WEEK), comparable ? weekFrom(0) : UNKNOWN);
+  const sumOf = (week: "current" | "previous") => sum(lines.map((line) => line[week]));
+  return compare(sumOf("current"), comparable ? sumOf("previous") : UNKNOWN);
 }
 
 function bySpend(a: Comparison, b: Comparison): number {

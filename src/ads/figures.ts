@@ -31,16 +31,19 @@ export function millionths(whole: string, fraction = ""): bigint {
 
 /** A hole in the list is a day without delivery. One unknown term makes the sum unknown. */
 export function sum(terms: readonly (Amounts | undefined)[]): Amounts {
-  return recordOf(MEASURES, (measure) => {
-    let total = 0n;
-    for (const term of terms) {
-      const amount = term ? term[measure] : 0n;
-      if (amount === null) return null;
-      total += amount;
-    }
-    return total;
-  });
+  const total: Amounts = { spend: 0n, impressions: 0n, clicks: 0n, conversions: 0n, value: 0n };
+  for (const term of terms) {
+    if (!term) continue;
+    total.spend = plus(total.spend, term.spend);
+    total.impressions = plus(total.impressions, term.impressions);
+    total.clicks = plus(total.clicks, term.clicks);
+    total.conversions = plus(total.conversions, term.conversions);
+    total.value = plus(total.value, term.value);
+  }
+  return total;
 }
+
+const plus = (a: bigint | null, b: bigint | null) => (a === null || b === null ? null : a + b);
 
 export function compare(currentAmounts: Amounts, previousAmounts: Amounts): Comparison {
   const current = figuresOf(currentAmounts);

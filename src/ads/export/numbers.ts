@@ -16,6 +16,10 @@ export const currencySignOf = (cell: string) => CURRENCY_SIGN.exec(cell)?.[0].tr
 
 /** The cell in millionths, read with a decimal point and with a decimal comma. */
 export function numberReadings(cell: string, measure: Measure): Readings<bigint> {
+  if (/^\d{1,15}$/.test(cell)) {
+    const whole = BigInt(cell) * ONE;
+    return [whole, whole];
+  }
   const digits = isMoney(measure) ? cell.replace(CURRENCY_SIGN, "") : cell;
   const mustBeWhole = measure === "impressions" || measure === "clicks";
   const read = (pattern: RegExp) => {
