@@ -53,7 +53,7 @@ async function startRunleash(contents) {
   const jobs = { bench: { on: { webhook: WEBHOOK }, workdir: "site" } };
   const daemon = await startDaemon(makeProject({ ...contents, jobs }));
   return async () => {
-    const [ending] = await Promise.all([daemon.logs(/ turns, /), post(daemon, "bench")]);
+    const [ending] = await Promise.all([daemon.logs(/ turns?, /), post(daemon, "bench")]);
     if (!ending.includes("succeeded")) throw new Error(ending);
   };
 }

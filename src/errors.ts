@@ -6,7 +6,7 @@ export class Refusal extends Error {}
 
 const FILE_ERRORS: Record<string, string> = {
   ENOENT: "no such file or folder",
-  EEXIST: "it exists already",
+  EEXIST: "it already exists",
   EISDIR: "it is a folder",
   EACCES: "permission denied",
 };

@@ -1,9 +1,10 @@
-import { accessSync, constants, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Project } from "../config/project.ts";
 import { baseEnvironment } from "../process/environment.ts";
+import { findOnPath, isExecutable } from "../process/programs.ts";
 import { Refused } from "./refusal.ts";
 
 const PACKAGE = "@anthropic-ai/claude-code";
@@ -16,7 +17,7 @@ export async function findClaude(project: Project): Promise<string> {
   if (!claude) return bundledClaude();
   for (const wait of WAITS_FOR_AN_UPDATE) {
     if (wait > 0) await sleep(wait);
-    const found = placesOf(claude, project).find(isExecutable);
+    const found = locate(claude, project);
     if (found) return realpathSync(found);
   }
   throw new Refused(
@@ -42,17 +43,8 @@ export function bundledClaude(): string {
   );
 }
 
-function placesOf(claude: string, { root, secrets }: Project): string[] {
-  const { HOME = "", PATH = "" } = baseEnvironment(secrets.environment);
-  if (claude.includes("/")) return [resolve(root, claude.replace(/^~(?=\/)/, HOME))];
-  return PATH.split(delimiter).map((folder) => join(folder, claude));
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
+function locate(claude: string, { root, secrets }: Project): string | undefined {
+  const { HOME = "", PATH } = baseEnvironment(secrets.environment);
+  if (!claude.includes("/")) return findOnPath(claude, PATH);
+  return [resolve(root, claude.replace(/^~(?=\/)/, HOME))].find(isExecutable);
 }

@@ -3,6 +3,7 @@ import { formatUsd } from "../money.ts";
 import type { RunView } from "../operations/runs.ts";
 import { redact } from "../redaction.ts";
 import { printable } from "../terminal.ts";
+import { counted } from "../words.ts";
 
 /** What every command is given, besides its own options. */
 export interface Options {
@@ -65,7 +66,7 @@ export function outcomeOf({ status, reason, hold, rehearsal, preview }: RunView)
 }
 
 export function effortOf({ turns, usd }: Pick<RunView, "turns" | "usd">): string {
-  return `${turns} ${turns === 1 ? "turn" : "turns"}, ${formatUsd(usd)}`;
+  return `${counted(turns, "turn")}, ${formatUsd(usd)}`;
 }
 
 /** "2027-01-04 07:00", in the machine's zone. */

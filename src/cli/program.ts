@@ -125,6 +125,9 @@ export function createProgram(): Command {
       .option("--job <job>", `of this job's runs, ${scope}`)
       .action(lazily(control, name));
   }
+  command("reload", "have the running daemon read the project's files again").action(
+    lazily(control, "reload"),
+  );
   command("pause [job]", "start no more runs, of one job or of all").action(lazily(control, "pause"));
   command("resume [job]", "lift a pause, and try a failing account again now").action(
     lazily(control, "resume"),

@@ -1,6 +1,6 @@
 import type { core } from "zod";
 import type { Complaint, KeyPath } from "./problems.ts";
-import { suggest } from "./suggest.ts";
+import { suggest, suggestAndList } from "./suggest.ts";
 
 type Issue = core.$ZodIssue;
 
@@ -33,7 +33,7 @@ export function wordIssue(issue: core.$ZodRawIssue): string | undefined {
     case "invalid_union": {
       if (!issue.discriminator || !Array.isArray(issue.options)) return undefined;
       const kind = Reflect.get(Object(issue.input), issue.discriminator);
-      return `found ${describe(kind)}. ${suggest(String(kind ?? ""), issue.options.map(String))}`;
+      return `found ${describe(kind)}. ${suggestAndList(String(kind ?? ""), issue.options.map(String))}`;
     }
     default:
       return undefined;

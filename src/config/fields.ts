@@ -130,4 +130,7 @@ const NO_SHELL =
 export const argumentList = z
   .array(scalar, NO_SHELL)
   .min(1, "needs a program to run")
-  .refine(([program]) => isOneProgram(program), NO_SHELL);
+  .refine(
+    ([program]) => isOneProgram(program),
+    "needs each argument as an entry of its own, as in [npm, test]: there is no shell to split a command line",
+  );

@@ -23,7 +23,12 @@ export const jobSchema = section({
     .prefault({})
     .describe("What starts the job. Without it, the job runs by hand."),
   for_each: text.optional().describe("A YAML list or CSV table of items, each with a name."),
-  prompt: text.describe("The prompt file."),
+  prompt: text
+    .refine(
+      (file) => !/\s/.test(file) || /\.\w+$/.test(file),
+      "names a file, such as prompts/task.md. Put the text there",
+    )
+    .describe("The prompt file."),
   context: oneOrMany(text).default([]).describe("Files added to the system prompt."),
   model: text.regex(/^\w[\w.:@/[\]-]*$/, "is not a model's name or alias").default("sonnet"),
   limits: section({ turns: count.default(12), usd: usd.default(1), time: duration.prefault("10m") })
@@ -57,7 +62,9 @@ export const jobSchema = section({
     tools: oneOrMany(text).default([]).describe("Tools that must have been called with success."),
     figures: flag.default(false).describe("Every number in the result must come from an input or a tool."),
     schema: text.optional().describe("A JSON Schema file that the result must satisfy."),
-    files: oneOrMany(text).default([]).describe("Files in workdir that this run must write."),
+    files: oneOrMany(text.regex(/^[^*]*$/, "names each file in full: there are no wildcards here"))
+      .default([])
+      .describe("Files in workdir that this run must write."),
     run: step.optional().describe("A check that must exit 0."),
   }).prefault({}),
   render: step.optional().describe("Its stdout is the text to deliver; its files go in {{out}}."),

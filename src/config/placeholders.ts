@@ -31,13 +31,21 @@ export function fill(template: string, values: Values): string {
   });
 }
 
+/** A placeholder that has no value yet stays as written. */
+export function fillKnown(template: string, values: Values): string {
+  const unfilled = placeholdersIn(template).map(({ name }) => [name, `{{${name}}}`]);
+  return fill(template, { ...Object.fromEntries(unfilled), ...values });
+}
+
 /** For recipients and secrets' names, where an empty value would point at someone else's. */
 export function fillRequired(template: string, values: Values): string {
   const empty = placeholdersIn(template).find(
     ({ name, optional }) => values[name] === "" || (optional && !values[name]),
   );
   if (empty)
-    throw new UsageError(`"${template}" needs {{${empty.name}}}, which is empty for ${values["item.name"]}.`);
+    throw new UsageError(
+      `{{${empty.name}}} is empty for ${values["item.name"]}. Fill it in, in the for_each list.`,
+    );
   return fill(template, values);
 }
 

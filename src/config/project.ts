@@ -9,6 +9,7 @@ import { loadJob } from "./load-job.ts";
 import { missingSecrets } from "./missing-secrets.ts";
 import { ConfigError } from "./problems.ts";
 import { projectSchema, type Settings } from "./project-schema.ts";
+import { stampOfFile } from "./read-file.ts";
 import { Secrets } from "./secrets.ts";
 import { suggest } from "./suggest.ts";
 import { YamlFile } from "./yaml-file.ts";
@@ -19,6 +20,8 @@ export interface Project {
   stateFolder: string;
   settings: Settings;
   secrets: Secrets;
+  /** Of the settings file and `.env`, taken just before they were read. */
+  stamps: Record<string, string>;
   jobs: ReadonlyMap<string, Job>;
   /** Jobs whose files have errors, by name. They never stop the others. */
   broken: ReadonlyMap<string, ConfigError>;
@@ -35,11 +38,13 @@ export function loadProjectBase(folder: string, environment = process.env): Proj
     );
   }
   const root = realpathSync(folder);
+  const shared = [settingsFile ?? "runleash.yaml", ".env"];
+  const stamps = Object.fromEntries(shared.map((file) => [file, stampOfFile(root, file)]));
   const settings = settingsFile ? readSettings(new YamlFile(root, settingsFile)) : projectSchema.parse({});
   const secrets = new Secrets(root, environment);
   // Looking a secret up is what gets it redacted, so look up all of them before anything is said.
   missingSecrets(secrets, settings);
-  return { root, settings, secrets, stateFolder: resolve(root, settings.state) };
+  return { root, settings, secrets, stamps, stateFolder: resolve(root, settings.state) };
 }
 
 export function loadProject(folder: string, environment = process.env): Project {

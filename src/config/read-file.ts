@@ -23,6 +23,11 @@ export function readUserFile<Content>(
   }
 }
 
+/** Changes whenever the file is saved, made or removed. */
+export function stampOfFile(root: string, file: string): string {
+  return String(statSync(resolve(root, file), { throwIfNoEntry: false })?.ctimeMs);
+}
+
 export function readText(root: string, file: string): string {
   return readUserFile(root, file, decodeText).replace(/\r\n?/g, "\n");
 }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { isWithin } from "../paths.ts";
 import type { Job } from "./job.ts";
-import { fill, placeholdersIn } from "./placeholders.ts";
+import { fillKnown } from "./placeholders.ts";
 import type { Complaint } from "./problems.ts";
 import type { Step } from "./step-schema.ts";
 import { suggest } from "./suggest.ts";
@@ -94,13 +94,7 @@ function isOpenWeb(domain: string): boolean {
 
 function programInWorkdir(job: Job, root: string): string | undefined {
   const workdir = job.workdir ? resolve(root, job.workdir) : "/{{scratch}}";
-  const isInside = (template: string) => {
-    const values = placeholdersIn(template).map(({ name }) => [
-      name,
-      name === "workdir" ? workdir : `{{${name}}}`,
-    ]);
-    return isWithin(workdir, resolve(root, fill(template, Object.fromEntries(values))));
-  };
+  const isInside = (template: string) => isWithin(workdir, resolve(root, fillKnown(template, { workdir })));
   const runsInside = (cwd: string, command: string[]) => [cwd, ...programFiles(command)].some(isInside);
   const step = stepsOf(job).find(({ cwd, run }) => runsInside(cwd, run));
   if (step) return `a step that runs in workdir (${step.run[0]})`;

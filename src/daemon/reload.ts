@@ -1,21 +1,21 @@
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { checkChain } from "../config/chain-checks.ts";
 import { findSettingsFile, loadProject, type Project } from "../config/project.ts";
-import { readText } from "../config/read-file.ts";
+import { readText, stampOfFile } from "../config/read-file.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { startLoop } from "../loop.ts";
 import type { Runtime, Service } from "../runtime.ts";
 import type { Db } from "../store/db.ts";
-import { loadedJobs } from "../store/loaded-jobs.ts";
+import { recordLoadedFiles } from "../store/loaded-files.ts";
 import { nodeOf } from "../store/node-name.ts";
+import { reloadRequests } from "../store/reload-requests.ts";
 import { reportStandingProblems } from "../store/standing-problems.ts";
 import { SECOND } from "../time.ts";
+import { counted } from "../words.ts";
 
 const FIXED_AT_START = ["listen", "dashboard", "state", "database", "lease"] as const;
 
-/** Reloads when asked, and when a `for_each` list is saved, so that no client is left out for want of a reload. */
+/** Reloads when asked, and when `.env` or a `for_each` list is saved, so that no key or client waits for a reload. */
 export function startReloader(
   runtime: Runtime,
   restartTriggers: () => Promise<void>,
@@ -23,18 +23,19 @@ export function startReloader(
   const { db, log, nudges } = runtime;
   let asked = 0;
   let answered = 0;
-  let itemLists = itemListsStamp(runtime.project);
+  let followed = followedStamp(runtime.project);
 
-  const loop = startLoop("reload", 10 * SECOND, log, async () => {
-    if (asked === answered && itemLists === itemListsStamp(runtime.project)) return;
+  const loop = startLoop("reload", SECOND, log, async () => {
+    const requests = reloadRequests(runtime.project.stateFolder);
+    if (asked === answered && requests.length === 0 && followed === followedStamp(runtime.project)) return;
     const answering = asked;
     let problem: string | undefined;
     // Taken before anything is awaited, so that a save during this reload brings another.
-    itemLists = itemListsStamp(runtime.project);
+    followed = followedStamp(runtime.project);
     try {
       const { project, needRestart } = reloadProject(runtime.project);
       runtime.project = project;
-      itemLists = itemListsStamp(project);
+      followed = followedStamp(project);
       if (needRestart.length > 0)
         log.warn(`The change to ${needRestart.join(" and ")} takes effect at the next start.`);
       await restartTriggers();
@@ -43,6 +44,7 @@ export function startReloader(
     }
     await reportProject(db, runtime.project, problem);
     answered = answering;
+    for (const answer of requests) answer();
     log.info(`${problem ? "reload failed" : "reloaded"}: ${countJobs(runtime.project)}`);
     nudges.emit("signalled");
     nudges.emit("queued");
@@ -59,7 +61,7 @@ export function startReloader(
 }
 
 export function countJobs({ jobs, broken }: Project): string {
-  return `${jobs.size} ${jobs.size === 1 ? "job" : "jobs"}${broken.size > 0 ? `, ${broken.size} with errors` : ""}`;
+  return `${counted(jobs.size, "job")}${broken.size > 0 ? `, ${broken.size} with errors` : ""}`;
 }
 
 /** Reads the project again. A job whose file is now broken stays as it was; throws if runleash.yaml is broken. */
@@ -94,8 +96,7 @@ function hasSettings(root: string): boolean {
 
 /** Records what was read. Each broken file gets one alert, and a notice once it is mended. */
 export async function reportProject(db: Db, project: Project, settingsError?: string): Promise<void> {
-  const jobs = [...project.jobs.values()];
-  await loadedJobs.write(db, Object.fromEntries(jobs.map(({ name, fingerprint }) => [name, fingerprint])));
+  await recordLoadedFiles(db, project);
   const problems = [...project.broken].map(([job, { message }]) => ({
     subject: `config:${job}`,
     title: project.jobs.has(job)
@@ -117,12 +118,13 @@ export async function reportProject(db: Db, project: Project, settingsError?: st
   );
 }
 
-/** Changes whenever a `for_each` list is saved, even one whose error keeps its job from loading. */
-function itemListsStamp({ root, jobs, broken }: Project): string {
+/** Changes whenever `.env` or a `for_each` list is saved, even one whose error keeps its job from loading. */
+function followedStamp({ root, jobs, broken }: Project): string {
   const atFault = [...broken.values()].flatMap(({ problems }) => problems.map(({ file }) => file));
-  const lists = new Set([
+  const files = new Set([
+    ".env",
     ...[...jobs.values()].flatMap((job) => job.for_each ?? []),
     ...atFault.filter((file) => !file.startsWith("jobs/")),
   ]);
-  return [...lists].map((list) => statSync(resolve(root, list), { throwIfNoEntry: false })?.ctimeMs).join();
+  return [...files].map((file) => stampOfFile(root, file)).join();
 }

@@ -1,11 +1,12 @@
 import { hash } from "node:crypto";
-import { fillPath, placeholdersIn } from "../config/placeholders.ts";
+import { fillKnown, fillPath, placeholdersIn } from "../config/placeholders.ts";
 import type { DeliveryStep, FileDelivery } from "../config/step-schema.ts";
 import { Refusal, UsageError } from "../errors.ts";
 import { failure, type Outcome } from "../outcome.ts";
 import { transact } from "../store/db.ts";
 import { laterRunThatDid, readStepStates, type StepState, writeStepState } from "../store/delivery-steps.ts";
 import { updateRun } from "../store/runs.ts";
+import { describeStep } from "./destinations.ts";
 import { type DeliveryContext, type Parcel, readParcel, StepFailure } from "./parcel.ts";
 import { deliverToChannel } from "./to-channel.ts";
 import { deliverToCommand } from "./to-command.ts";
@@ -33,7 +34,11 @@ export async function deliver(context: DeliveryContext): Promise<Outcome> {
         ? new StepFailure("runleash was stopped in the middle of it.", { outcomeUnknown: true })
         : await tryStep(step, name, parcel, context);
     if (problem)
-      return describeFailure(`Delivery step ${index + 1} (${describeStep(step)})`, problem, run.id);
+      return describeFailure(
+        `Delivery step ${index + 1} (${fillKnown(describeStep(step), values)})`,
+        problem,
+        run.id,
+      );
   }
   if (leftOut.length > 0)
     await updateRun(db, run, { warnings: JSON.stringify([...JSON.parse(run.warnings), ...leftOut]) });
@@ -45,11 +50,6 @@ async function newerWriter({ file }: FileDelivery, name: string, { db, run }: De
   const varying = placeholdersIn(file).map(({ name }) => name);
   if (varying.includes("run")) return undefined;
   return laterRunThatDid(db, run, name, { sameDate: varying.includes("date") });
-}
-
-export function describeStep(step: DeliveryStep): string {
-  if ("file" in step) return `file ${step.file}`;
-  return "channel" in step ? `channel ${step.channel}` : `command ${step.run[0]}`;
 }
 
 async function tryStep(

@@ -5,6 +5,7 @@ import { queueRun } from "../operations/manual-event.ts";
 import type { RunDetails } from "../operations/runs.ts";
 import { sendWebhook } from "../operations/send-webhook.ts";
 import { SECOND } from "../time.ts";
+import { counted } from "../words.ts";
 import type { Stage } from "./stage.ts";
 
 /** Does one thing to the daemon and returns what it saw. It throws if that is not what its title says. */
@@ -102,7 +103,7 @@ async function reportOnAds(stage: Stage) {
 
 function describeSuccess({ job, status, message, summary, turns }: RunDetails): string {
   insist(status === "succeeded", `${job} succeeds, but it is ${status}: ${message}`);
-  return `${job} ran (${summary}) and delivered its file, in ${turns} ${turns === 1 ? "turn" : "turns"}`;
+  return `${job} ran (${summary}) and delivered its file, in ${counted(turns, "turn")}`;
 }
 
 function insist(isSo: boolean, expectation: string): void {

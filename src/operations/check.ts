@@ -3,7 +3,7 @@ import type { Job } from "../config/job.ts";
 import { missingSecrets } from "../config/missing-secrets.ts";
 import { type Project, requireJob } from "../config/project.ts";
 import { CREDENTIAL_VARIABLES } from "../config/secret-places.ts";
-import { describeStep } from "../delivery/deliver.ts";
+import { describeStep } from "../delivery/destinations.ts";
 import { serviceOnlySecrets, serviceWarnings } from "../service/warnings.ts";
 import { DAY } from "../time.ts";
 import { nextSlots } from "../triggers/cron/slots.ts";
@@ -112,6 +112,7 @@ function warningsOf({ settings, secrets }: Project, jobs: JobCheck[], serviceOnl
     ...used.flatMap((name) =>
       missingIn(settings.channels[name]).map((missing) => `Alerts to ${name} reach no one: ${missing}`),
     ),
+    ...missingIn({ database: settings.database }).map((missing) => `The store cannot be opened: ${missing}`),
     ...missingIn(settings.heartbeat).map((missing) => `No heartbeat is sent: ${missing}`),
   ];
 }

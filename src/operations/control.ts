@@ -1,4 +1,4 @@
-import { requireJob } from "../config/project.ts";
+import { type Project, requireJob } from "../config/project.ts";
 import { Refusal, UsageError } from "../errors.ts";
 import type { Status } from "../outcome.ts";
 import { runLabel } from "../outcome.ts";
@@ -45,7 +45,11 @@ export function rejectRuns(runtime: Runtime, target: Target): Promise<string[]> 
 /** With an `owner`, only that process will deliver them. */
 export function approveRuns(runtime: Runtime, target: Target, owner?: string): Promise<string[]> {
   return act(runtime, target, "approved", ["awaiting_approval"], (db, run) =>
-    requeue(db, run, { stage: "deliver", owner }),
+    requeue(db, run, {
+      stage: "deliver",
+      owner,
+      fingerprint: requireJob(runtime.project, run.job).fingerprint,
+    }),
   );
 }
 
@@ -110,6 +114,17 @@ async function requeue(db: Db, run: Run, changes: RunChanges): Promise<string> {
   return run.id;
 }
 
+export async function jobFileOf({ db, project }: Runtime, target: Target): Promise<string> {
+  checkTarget(project, target);
+  return requireJob(project, target.job || (await requireRun(db, target.run ?? "")).job).file;
+}
+
+function checkTarget({ jobs }: Project, { run, job }: Target): void {
+  if (Boolean(run) === Boolean(job)) throw new UsageError("Name either a run, or a job with --job.");
+  if (run && jobs.has(run))
+    throw new UsageError(`${run} is a job. Name one of its runs, or write --job ${run} for all.`);
+}
+
 /** Applies `change` to each run of the target, all or nothing, and returns the ids that it gives. */
 async function act(
   { db, project, nudges }: Runtime,
@@ -119,9 +134,7 @@ async function act(
   change: (db: Db, run: Run) => Promise<string>,
   ofJob = (db: Db, job: string) => runsOfJob(db, job, statuses),
 ): Promise<string[]> {
-  if (Boolean(id) === Boolean(job)) throw new UsageError("Name either a run, or a job with --job.");
-  if (id && project.jobs.has(id))
-    throw new UsageError(`${id} is a job. Name one of its runs, or write --job ${id} for all.`);
+  checkTarget(project, { run: id, job });
   const ids = await transact(db, async (db) => {
     const runs = id ? [await requireRun(db, id)] : await ofJob(db, job ?? "");
     if (job && runs.length === 0) {

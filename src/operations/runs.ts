@@ -1,3 +1,5 @@
+import type { Project } from "../config/project.ts";
+import { destinationsOf } from "../delivery/destinations.ts";
 import { UsageError } from "../errors.ts";
 import { toUsd } from "../money.ts";
 import type { Db } from "../store/db.ts";
@@ -69,6 +71,12 @@ export async function describeRun(db: Db, id: string) {
     tool_calls: toolCalls,
     files: (await readFiles(db, run.id, "out")).map(({ name }) => name),
   };
+}
+
+/** Where the result will go if it is approved now. */
+export function pendingDeliveries({ jobs }: Project, run: RunView): string[] {
+  const job = jobs.get(run.job);
+  return job && run.status === "awaiting_approval" ? destinationsOf(job, run) : [];
 }
 
 /** All that is stored of a run, named as it would lie in a folder. */

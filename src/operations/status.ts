@@ -1,4 +1,4 @@
-import type { Job } from "../config/job.ts";
+import { findItem, type Job } from "../config/job.ts";
 import { sum, toUsd } from "../money.ts";
 import type { Status } from "../outcome.ts";
 import { breaker, describeBreaker } from "../queue/breaker.ts";
@@ -7,11 +7,11 @@ import { countOpenRuns, latestEndedRuns } from "../store/history.ts";
 import { openIncidents } from "../store/incidents.ts";
 import { laneHeads } from "../store/lanes.ts";
 import { currentSpend, type Spend } from "../store/ledger.ts";
-import { loadedJobs } from "../store/loaded-jobs.ts";
+import { unreadFiles } from "../store/loaded-files.ts";
 import { channelHealth } from "../store/outbox.ts";
 import { isPaused, readPauses } from "../store/pauses.ts";
 import { isDaemonRunning } from "../store/presence.ts";
-import { runningRuns } from "../store/runs.ts";
+import { failingItems, runningRuns } from "../store/runs.ts";
 import { nextSlots } from "../triggers/cron/slots.ts";
 import { findNodes } from "./cluster.ts";
 import { viewOf } from "./runs.ts";
@@ -30,6 +30,12 @@ export async function readStatus(runtime: Runtime, now = Date.now()) {
   const latest = await latestEndedRuns(db, [...project.jobs.keys()]);
   const reserved = toUsd(sum((await runningRuns(db)).map((run) => run.reserved)));
 
+  const incidents = await openIncidents(db);
+  const failing = new Map<string, string[]>();
+  for (const { job = "", subject } of incidents) {
+    if (subject === `job:${job}` && project.jobs.get(job)?.items)
+      failing.set(job, await failingItems(db, job));
+  }
   const jobs = [...project.jobs.values()].map((job) => {
     const count = (status: Status) =>
       open.find((row) => row.job === job.name && row.status === status)?.runs ?? 0;
@@ -44,6 +50,7 @@ export async function readStatus(runtime: Runtime, now = Date.now()) {
       held: count("held"),
       running: count("running"),
       awaiting_approval: count("awaiting_approval"),
+      failing_items: failing.get(job.name)?.filter((item) => findItem(job, item)) ?? [],
       last: last ? viewOf(last) : null,
       spend: spendAgainst(
         job.budget,
@@ -58,7 +65,7 @@ export async function readStatus(runtime: Runtime, now = Date.now()) {
   return {
     daemon,
     nodes,
-    needs_reload: daemon && nodes.length === 0 ? await jobsChangedOnDisk(runtime) : [],
+    needs_reload: daemon ? await unreadFiles(db, project) : [],
     paused: pauses.all,
     account: account
       ? {
@@ -71,17 +78,9 @@ export async function readStatus(runtime: Runtime, now = Date.now()) {
     jobs,
     holds: [...holds.values()],
     broken: [...project.broken].map(([job, { message }]) => ({ job, message })),
-    incidents: await openIncidents(db),
+    incidents,
     dead_channels: await channelHealth(db),
   };
-}
-
-/** Added, changed or removed since the daemon read them. A broken file is told of as that. */
-async function jobsChangedOnDisk({ db, project: { jobs, broken } }: Runtime): Promise<string[]> {
-  const loaded = new Map(Object.entries((await loadedJobs.read(db)) ?? {}));
-  return [...new Set([...jobs.keys(), ...loaded.keys()])].filter(
-    (name) => !broken.has(name) && loaded.get(name) !== jobs.get(name)?.fingerprint,
-  );
 }
 
 export function triggersOf({ on }: Job): string[] {

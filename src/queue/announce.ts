@@ -44,7 +44,11 @@ async function hasFailingItem(db: Db, project: Project, name: string): Promise<b
 }
 
 function about({ id, job, item, exit_code, cost }: Run) {
-  return { job, run: { id, item, exitCode: exit_code, usd: toUsd(cost) }, command: `runleash show ${id}` };
+  return {
+    job,
+    run: { id, item, exitCode: exit_code || null, usd: toUsd(cost) },
+    command: `runleash show ${id}`,
+  };
 }
 
 function failureSignals(run: Run): Signal[] {
@@ -71,7 +75,7 @@ function loneSignals(run: Run): Signal[] {
         kind: "success",
         subject: `job:${run.job}`,
         title: `${runLabel(run)} succeeded`,
-        detail: run.summary,
+        detail: run.trigger === "manual" ? "It was run by hand." : run.summary,
       },
     ];
   }
@@ -86,6 +90,12 @@ function loneSignals(run: Run): Signal[] {
       detail,
     },
   ];
+}
+
+/** Items that fail for one reason share an alert, which quotes only the first. */
+function describeException({ item, status, reason, message }: Run): string {
+  const said = message?.split("\n").slice(0, 2).join(" ").slice(0, 200);
+  return reason ? `${item}: ${status} (${reason}). ${said}` : `${item}: ${status}`;
 }
 
 function batchSignals(last: Run, batch: Run[]): Signal[] {
@@ -103,7 +113,7 @@ function batchSignals(last: Run, batch: Run[]): Signal[] {
   const exceptions = [...having("failed"), ...having("skipped"), ...having("cancelled")];
   const lines = [
     `${batch.length} items for ${last.date} cost ${formatUsd(toUsd(sum(batch.map(({ cost }) => cost))))}.`,
-    ...exceptions.map(({ item, status, reason }) => `${item}: ${status}${reason ? ` (${reason})` : ""}`),
+    ...exceptions.map(describeException),
     ...(awaitsApproval ? [`Read them, then type \`runleash approve --job ${last.job}\`.`] : []),
   ];
   const summary = {

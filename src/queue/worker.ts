@@ -5,6 +5,7 @@ import { runLabel } from "../outcome.ts";
 import type { Runtime, Service } from "../runtime.ts";
 import { hasUnfinishedRuns, isRehearsal, type Run } from "../store/runs.ts";
 import { SECOND } from "../time.ts";
+import { counted } from "../words.ts";
 import { type Admission, admit } from "./admission.ts";
 import { Attempts, claimantFor, type Execute, reportStoreFailure } from "./attempts.ts";
 import type { Member } from "./member.ts";
@@ -57,7 +58,7 @@ export function startWorker(
       run.status === "queued"
         ? `will be retried (${run.reason})`
         : [run.status, run.reason].filter(Boolean).join(": ");
-    log.info(`${describe(run)} ${ending}, ${run.turns} turns, ${formatUsd(toUsd(run.cost))}`);
+    log.info(`${describe(run)} ${ending}, ${counted(run.turns, "turn")}, ${formatUsd(toUsd(run.cost))}`);
     nudges.emit("settled", run.job);
     nudges.emit("signalled");
   }

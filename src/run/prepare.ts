@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { findItem } from "../config/job.ts";
 import { secretBearers } from "../config/job-secrets.ts";
 import { missingSecrets } from "../config/missing-secrets.ts";
-import { fillPath, fillRequired } from "../config/placeholders.ts";
+import { checkDestinations } from "../delivery/destinations.ts";
 import { failure, type Outcome } from "../outcome.ts";
 import { describeStepFailure, runStep } from "../process/step.ts";
 import { redactBytes } from "../redaction.ts";
@@ -18,7 +18,7 @@ import { readFolder } from "./folder-files.ts";
 export async function prepare(context: RunContext): Promise<Outcome | undefined> {
   const missing = secretsMissingFor(context);
   if (missing.length > 0) return failure("prepare", missing.join(" "));
-  checkDestinations(context);
+  if (reachesOut(context.run.mode)) checkDestinations(context.job, context.values);
   if (context.job.prepare.length === 0) return undefined;
 
   const outputs: Buffer[] = [];
@@ -63,12 +63,4 @@ function secretsMissingFor({ project, job, run }: RunContext): string[] {
   const { on: _, ...used } = secretBearers({ ...job, deliver }, project.settings);
   const item = findItem(job, run.item);
   return missingSecrets(project.secrets, used, { name: job.name, items: item && [item] });
-}
-
-/** Throws, before any spend, if the item lacks a value that a path or a recipient needs. */
-function checkDestinations({ job, run, values }: RunContext): void {
-  for (const step of reachesOut(run.mode) ? job.deliver : []) {
-    if ("file" in step) fillPath(step.file, values);
-    if ("channel" in step) for (const recipient of step.to) fillRequired(recipient, values);
-  }
 }

@@ -15,7 +15,10 @@ export async function render(context: RunContext): Promise<Outcome | undefined> 
   }
   const rendered = await runStep(job.render, context);
   if (rendered.exitCode !== 0 || rendered.problem)
-    return failure("render", describeStepFailure(job.render, rendered));
+    return failure(
+      "render",
+      `${describeStepFailure(job.render, rendered)}\n\`runleash retry ${run.id}\` renders again, without asking the model.`,
+    );
   if (rendered.stdout.toString().trim() === "") {
     return failure(
       "render",

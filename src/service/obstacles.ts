@@ -1,11 +1,9 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import type { SecretRef } from "../config/fields.ts";
 import type { Job } from "../config/job.ts";
 import type { Project } from "../config/project.ts";
 import { credentialName, Secrets } from "../config/secrets.ts";
 import { isWithin } from "../paths.ts";
-import { searchPath } from "../process/environment.ts";
+import { findOnPath } from "../process/programs.ts";
 import { isSudo, needsOf } from "./needs.ts";
 import { isInTmp } from "./places.ts";
 import { valuesOf, wordsOf } from "./unit-syntax.ts";
@@ -39,9 +37,9 @@ export function hardeningObstacles(project: Project, job: Job, unit: string, rei
 
 /** The job's programs that are not on the unit's PATH. */
 export function missingPrograms(project: Project, job: Job, unit: string): string[] {
-  const folders = searchPath(environmentOf(unit).PATH).split(delimiter);
+  const { PATH } = environmentOf(unit);
   return [...new Set(needsOf(project, job).programs)].filter(
-    (program) => !isSudo(program) && !folders.some((folder) => existsSync(join(folder, program))),
+    (program) => !isSudo(program) && !findOnPath(program, PATH),
   );
 }
 

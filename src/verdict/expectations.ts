@@ -1,6 +1,7 @@
 import type { Job } from "../config/job.ts";
 import { EDIT_TOOLS } from "../config/tool-schema.ts";
 import { declarationIn, GAVE_UP } from "../markers.ts";
+import { someOf } from "../words.ts";
 import type { Evidence } from "./evidence.ts";
 import { unsourcedFigures } from "./figures.ts";
 import { toolsWith } from "./tool-use.ts";
@@ -13,7 +14,7 @@ export interface RunFacts {
   unwrittenFiles: string[];
 }
 
-const MOST_NAMED = 20;
+const named = (faults: string[]) => someOf(faults, 20, "; ");
 
 /** A sentence for each of the job's expectations that does not hold. `expect.run` is the caller's to run. */
 export function unmetExpectations(job: Job, evidence: Evidence, facts: RunFacts): string[] {
@@ -44,7 +45,7 @@ function unusedTools(job: Job, { toolCalls }: Evidence): string[] {
 function schemaFaults(job: Job, { answer = "", schemaErrors }: Evidence): string[] {
   if (!job.expect.schema || declarationIn(answer)) return [];
   if (!schemaErrors) return ["The answer was not given through the StructuredOutput tool."];
-  return schemaErrors.length > 0 ? [`The answer does not fit the schema: ${someOf(schemaErrors)}.`] : [];
+  return schemaErrors.length > 0 ? [`The answer does not fit the schema: ${named(schemaErrors)}.`] : [];
 }
 
 function figureFaults(job: Job, evidence: Evidence, sources: string[]): string[] {
@@ -53,15 +54,10 @@ function figureFaults(job: Job, evidence: Evidence, sources: string[]): string[]
   const text = schemaErrors ? valuesIn(JSON.parse(answer)).join("\n") : answer;
   const figures = unsourcedFigures(text, [...sources, ...toolResults]);
   if (figures.length === 0) return [];
-  return [`These figures are in no input and no tool result: ${someOf(figures)}.`];
+  return [`These figures are in no input and no tool result: ${named(figures)}.`];
 }
 
 /** As a reader will see them: without the keys, and with escapes such as \n undone. */
 function valuesIn(json: unknown): string[] {
   return typeof json === "object" ? Object.values(json ?? {}).flatMap(valuesIn) : [String(json)];
-}
-
-function someOf(all: string[]): string {
-  const more = all.length - MOST_NAMED;
-  return all.slice(0, MOST_NAMED).join("; ") + (more > 0 ? ` and ${more} more` : "");
 }

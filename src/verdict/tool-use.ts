@@ -15,7 +15,7 @@ export function toolFailure(calls: ToolCall[], { mustSeeAll }: { mustSeeAll: boo
   if (deniedActions.length > 0) {
     return failure(
       "tool_denied",
-      `The agent was denied ${deniedActions.join(", ")}, so its answer may claim work that was not done. If the task needs that call, allow it in the job; if not, look for instructions planted in its inputs.`,
+      `The agent was denied ${deniedActions.join(", ")}, so its answer may claim work that was not done. If the task needs that call, allow it in the job; if not, look for instructions planted in its inputs. The call is in the transcript, which \`runleash show RUN --save DIR\` writes out.`,
     );
   }
   if (denied.length > 0 && (mustSeeAll || !worked.some(isRead))) {

@@ -46,7 +46,7 @@ test("an HTTP server gets its secret header, which is written nowhere, and shows
 });
 
 test("a stdio server runs in the project, with its own variables as written and none of the daemon's", async () => {
-  const literal = ["$", "{ANTHROPIC_API_KEY}"].join("");
+  const literal = ["key=$", "{ANTHROPIC_API_KEY}"].join("");
   const { model, project } = await runJob({
     job: withServer(
       { tools: { get: { env: true } } },

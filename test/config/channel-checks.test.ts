@@ -23,6 +23,7 @@ test.each([
     /^runleash.yaml:\d+: channels.ops.url: expected a URL such as/,
   ],
   [{ type: "slak", url: "https://a.test" }, /Did you mean "slack"/],
+  [{ type: "smtp" }, /Choose from: .*email/],
   [{ ...channels.mail, to: "{{item.email}}" }, /expected an email address, without placeholders/],
 ])("refuses the channel %j", (ops, said) => {
   expect(() => testProject({ settings: { channels: { ops } } })).toThrow(said);

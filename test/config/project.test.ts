@@ -71,6 +71,7 @@ describe("an error gives file, line, what was found and the way out", () => {
     ["mcp: { a: { command: node server.js } }", "mcp.a.command: is the program alone"],
     ["mcp: { a: { command: node, env: [A] } }", "mcp.a.env: expected a map of keys, found a list"],
     ["mcp: { a: { command: node, env: { A: $TOKEN } } }", "mcp.a.env.A: variables are not expanded"],
+    ["expect: { files: fr/*.md }", "no wildcards"],
     ["tools: [Write]", "as in Edit(docs/**)"],
     ["context: rules.md", "jobs/a.yaml:2: context: rules.md: no such file"],
     [

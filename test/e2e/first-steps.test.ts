@@ -70,13 +70,38 @@ test.each([
   [["run", "good", "--date", "2027-02-30"], "--date needs a date"],
   [["run", "good", "--dangerously-skip-permissions"], "unknown option"],
   [["runs", "--limit", "0"], "above zero"],
+  [["runs", "godo"], 'Did you mean "good"?'],
   [["show", "nothing"], "There is no run"],
   [["cancel"], "Name either a run, or a job"],
   [["approve", "good"], "write --job good"],
   [["retry", "--job", "godo"], 'Did you mean "good"?'],
-  [["backup", "runleash.yaml"], "runleash.yaml: it exists already"],
+  [["backup", "runleash.yaml"], "runleash.yaml: it already exists"],
   [["-C", "jobs", "status"], "runleash init"],
 ])("runleash %j exits 2 and says why", async (args, message) => {
   const { exitCode, stderr } = await runleash(projectFolder({ jobs: { good: {}, bad: { limit: 1 } } }), args);
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining(message)]);
+});
+
+test("check names all that a job would only miss when it runs", async () => {
+  const job = {
+    on: { watch: "nowhere/*.md" },
+    for_each: "clients.csv",
+    prepare: ["pyhton3"],
+    render: ["./plain.txt"],
+    deliver: { file: "{{item.name}}/{{item.folder}}.md" },
+  };
+  const folder = projectFolder({
+    settings: { database: { env: "DATABASE_URL" } },
+    jobs: { job },
+    files: { "plain.txt": "text", "clients.csv": "name,folder\nacme,a\nbolt,\n" },
+  });
+  const { stdout } = await runleash(folder, ["check"]);
+  for (const fault of [
+    "pyhton3, which is not on",
+    "chmod +x",
+    "empty for bolt",
+    "nowhere, which does not exist",
+    "DATABASE_URL is not set",
+  ])
+    expect(stdout).toContain(fault);
 });

@@ -96,6 +96,7 @@ test("one item's failure stops no other, and items that fail alike give one aler
     expect.stringContaining("failed: prepare"),
     "a: 1 sent, 50 failed",
   ]);
+  expect((await project.cli("status")).stdout).toMatch(/failed: c\d+, c\d+, c\d+ and 47 more/);
 });
 
 test("a run that cannot start says why and leaves nothing queued; Ctrl-C cancels one that is running", async () => {

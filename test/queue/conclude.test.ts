@@ -156,7 +156,7 @@ describe("a batch", () => {
     expect(await queue.signals("notice")).toMatchObject([
       {
         title: "a: 28 sent, 1 skipped, 1 failed",
-        detail: expect.stringContaining("c3: failed (prepare)\nc7: skipped"),
+        detail: expect.stringContaining("c3: failed (prepare). No export.\nc7: skipped"),
       },
     ]);
     expect([await queue.signals("recovery"), await queue.signals("success")]).toEqual([[], []]);

@@ -2,6 +2,7 @@ import { loadProject } from "../../config/project.ts";
 import { formatUsd } from "../../money.ts";
 import { checkProject, type JobCheck } from "../../operations/check.ts";
 import { formatDuration, SECOND } from "../../time.ts";
+import { counted } from "../../words.ts";
 import { type Cell, type Options, print, printAside, printJson, printTable, styled } from "../output.ts";
 
 export async function check({ directory, json }: Options, only?: string): Promise<void> {
@@ -32,11 +33,12 @@ function printJob(job: JobCheck): void {
         month: "short",
         hour: "2-digit",
         minute: "2-digit",
+        second: job.next.every((at) => at.endsWith(":00.000Z")) ? undefined : "2-digit",
       })
       .replaceAll(",", "");
   const row = (label: string, value: Cell | undefined): Cell[][] =>
     value ? [[styled("dim", label), value]] : [];
-  print(styled("bold", job.name), job.items ? ` (${job.items} ${job.items === 1 ? "item" : "items"})` : "");
+  print(styled("bold", job.name), job.items ? ` (${counted(job.items, "item")})` : "");
   printTable(
     [
       ...row("starts on", job.triggers.join("; ") || `runleash run ${job.name}`),

@@ -2,9 +2,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { flushAlerts } from "../../alerts/service.ts";
 import { commandLog } from "../../log.ts";
 import { becomeMember, isAnyDaemonRunning } from "../../operations/cluster.ts";
-import { approveRuns, cancelRuns, rejectRuns, retryRuns, type Target } from "../../operations/control.ts";
+import {
+  approveRuns,
+  cancelRuns,
+  jobFileOf,
+  rejectRuns,
+  retryRuns,
+  type Target,
+} from "../../operations/control.ts";
 import { runInForeground } from "../../operations/foreground.ts";
 import { pause as pauseJobs, resume as resumeJobs } from "../../operations/pause.ts";
+import { reloadDaemon, reloadIfBehind } from "../../operations/reload.ts";
 import { requireRun, viewsOf } from "../../operations/runs.ts";
 import { withRuntime } from "../../operations/session.ts";
 import { runLabel } from "../../outcome.ts";
@@ -12,7 +20,7 @@ import { recoverOrphans } from "../../queue/recovery.ts";
 import type { Runtime } from "../../runtime.ts";
 import { type Run, updateRun } from "../../store/runs.ts";
 import { reportEndings, withProgress } from "../foreground.ts";
-import { type Options, outcomeOf, print, printJson } from "../output.ts";
+import { type Options, outcomeOf, print, printAside, printJson, styled } from "../output.ts";
 
 type ControlOptions = Options & { job?: string };
 type Action = (runtime: Runtime, target: Target, owner?: string) => Promise<string[]>;
@@ -37,12 +45,23 @@ export async function resume({ directory }: Options, job?: string): Promise<void
   );
 }
 
+export function reload({ directory }: Options): Promise<void> {
+  return withRuntime(directory, commandLog(), async (runtime) => {
+    await reloadDaemon(runtime);
+    print("Reloaded.");
+    for (const { message } of runtime.project.broken.values()) printAside(styled("red", "error: "), message);
+    if (runtime.project.broken.size > 0) process.exitCode = 2;
+  });
+}
+
 /** Puts runs back in the queue. With no daemon to take them, this process does. */
 function release(action: Action, { directory, job, json }: ControlOptions, run?: string): Promise<void> {
   return withRuntime(directory, commandLog(), async (runtime) => {
     const { db } = runtime;
-    if (await isAnyDaemonRunning(runtime))
+    if (await isAnyDaemonRunning(runtime)) {
+      await reloadIfBehind(runtime, await jobFileOf(runtime, { run, job }));
       return printRuns(runtime, await action(runtime, { run, job }), json);
+    }
     const work = {
       queue: (owner: string) => action(runtime, { run, job }, owner),
       async giveUp(waiting: { run: Run; why: string }[]) {

@@ -19,6 +19,6 @@ export async function demo(): Promise<void> {
     await stage.stop();
   }
   print(
-    `\nThe demo's project is kept in ${stage.folder}. Look around with:\n  runleash -C ${stage.folder} runs`,
+    `\nThe demo's project is kept in ${stage.folder}. Look around with:\n  npx runleash -C ${stage.folder} runs`,
   );
 }

@@ -1,6 +1,14 @@
 import { once } from "node:events";
+import { loadProject, requireJob } from "../../config/project.ts";
 import { formatUsd } from "../../money.ts";
-import { describeRun, filesOfRun, findRuns, type RunDetails, readJournal } from "../../operations/runs.ts";
+import {
+  describeRun,
+  filesOfRun,
+  findRuns,
+  pendingDeliveries,
+  type RunDetails,
+  readJournal,
+} from "../../operations/runs.ts";
 import { withStore } from "../../operations/session.ts";
 import type { Status } from "../../outcome.ts";
 import { runLabel } from "../../outcome.ts";
@@ -28,7 +36,11 @@ export async function runs(
     findRuns(db, { job, item, status, limit }, { withResults: json }),
   );
   if (json) return printJson(found);
-  if (found.length === 0) return print(job ? `No runs of ${job}.` : "No runs yet.");
+  if (found.length === 0) {
+    // Only now, since a job that is gone still has its history.
+    if (job) requireJob(loadProject(directory), job);
+    return print(item || status ? "No such runs." : "No runs yet.");
+  }
   printTable([
     headings("RUN", "WHEN", "JOB", "TRIGGER", "COST", "STATUS"),
     ...found.map((run) => [
@@ -47,6 +59,7 @@ export function show({ directory, json, save }: Options & { save?: string }, id:
     const run = await describeRun(db, id);
     if (json) printJson(run);
     else printRun(run);
+    if (!json && run.status === "awaiting_approval") printApproval(directory, run);
     if (!save) return;
     const files = await filesOfRun(db, id);
     await writeFolder(save, files);
@@ -64,6 +77,12 @@ export function journal(
       if (!isFlowing) await once(process.stdout, "drain");
     }
   });
+}
+
+function printApproval(directory: string, run: RunDetails): void {
+  const destinations = pendingDeliveries(loadProject(directory), run);
+  print(styled("dim", "\nGoes to: "), destinations.join("; ") || "nowhere");
+  print(`Type \`runleash approve ${run.id}\` or \`runleash reject ${run.id}\`.`);
 }
 
 function printRun(run: RunDetails): void {

@@ -2,7 +2,9 @@ import { commandLog } from "../../log.ts";
 import { formatUsd } from "../../money.ts";
 import { withRuntime } from "../../operations/session.ts";
 import { readStatus, type StatusReport } from "../../operations/status.ts";
+import { someOf } from "../../words.ts";
 import {
+  type Cell,
   headings,
   localTime,
   type Options,
@@ -33,7 +35,7 @@ export async function status({ directory, json }: Options): Promise<void> {
       job.name,
       job.triggers.join(", "),
       activityOf(job),
-      job.last ? outcomeOf(job.last) : "-",
+      lastRunOf(job),
       job.next ? localTime(job.next) : "-",
       share(job.spend.day),
       share(job.spend.month),
@@ -62,6 +64,12 @@ function share({ usd, budget }: { usd: number; budget: number }): string {
   return `${formatUsd(usd)} of ${formatUsd(budget)}`;
 }
 
+/** The item that happened to end last does not speak for the others. */
+function lastRunOf({ last, failing_items: failing }: StatusReport["jobs"][number]): Cell {
+  if (failing.length > 0) return styled("red", `failed: ${someOf(failing)}`);
+  return last ? outcomeOf(last) : "-";
+}
+
 function activityOf(job: StatusReport["jobs"][number]): string {
   const counts = (["running", "queued", "held", "awaiting_approval"] as const).flatMap((state) =>
     job[state] > 0 ? `${job[state]} ${state.replace("_", " ")}` : [],
@@ -77,7 +85,7 @@ function troublesOf(report: StatusReport): string[] {
     ...holds.filter(({ hold }) => hold !== "account").map(({ job, message }) => `${job} is held: ${message}`),
     ...broken.map(({ message }) => message),
     ...needs_reload.map(
-      (job) => `The daemon has not read the last change to ${job}. Reload it, with SIGHUP.`,
+      (file) => `The daemon has not read the last change to ${file}. Type \`runleash reload\`.`,
     ),
     ...dead_channels.map(
       ({ channel, undelivered, since, error }) =>

@@ -5,13 +5,14 @@ import { spendHistory } from "../../operations/spend.ts";
 import { readStatus } from "../../operations/status.ts";
 import type { Runtime } from "../../runtime.ts";
 import { SECOND } from "../../time.ts";
+import { counted } from "../../words.ts";
 import { Attention, concernsOf } from "../parts/attention.tsx";
 import { type JobRow, Jobs } from "../parts/jobs.tsx";
 import { Nodes } from "../parts/nodes.tsx";
 import { Heading, Page } from "../parts/page.tsx";
 import { SpendChart } from "../parts/spend-chart.tsx";
 import { Figure, Tiles } from "../parts/tiles.tsx";
-import { Action, counted, Spent } from "../parts/widgets.tsx";
+import { Action, Spent } from "../parts/widgets.tsx";
 
 const RECENT_RUNS = 16;
 

@@ -1,21 +1,23 @@
 import { formatUsd } from "../../money.ts";
-import { describeRun, filesOfRun, type RunDetails } from "../../operations/runs.ts";
+import { describeRun, filesOfRun, pendingDeliveries, type RunDetails } from "../../operations/runs.ts";
 import type { Runtime } from "../../runtime.ts";
 import { SECOND } from "../../time.ts";
 import type { GuardReport } from "../../verdict/evidence.ts";
+import { counted } from "../../words.ts";
 import { Card, Empty, Page } from "../parts/page.tsx";
 import { Files, Inputs, Text } from "../parts/run-files.tsx";
 import { Facts } from "../parts/table.tsx";
 import { Timeline } from "../parts/timeline.tsx";
-import { Action, counted, Outcome, Prose, STATUS_TONES, Time } from "../parts/widgets.tsx";
+import { Action, Outcome, Prose, STATUS_TONES, Time } from "../parts/widgets.tsx";
 import { runPath, runsPath } from "../paths.ts";
 import { durationOf } from "./runs.tsx";
 
-export async function runPage({ db }: Runtime, id: string) {
+export async function runPage({ db, project }: Runtime, id: string) {
   const run = await describeRun(db, id);
   const files = await filesOfRun(db, id);
   const { job, item, status, message, warnings, result, rendered } = run;
   const title = item ? `${job} / ${item}` : job;
+  const destinations = pendingDeliveries(project, run).join("; ");
   const isRendered = rendered !== null && rendered !== result;
 
   return (
@@ -37,6 +39,7 @@ export async function runPage({ db }: Runtime, id: string) {
       </header>
       <div class="concerns">
         {run.rehearsal && <p class="callout quiet">A rehearsal: a scripted model answered, at no cost.</p>}
+        {destinations && <p class="callout quiet">Once approved, it goes to: {destinations}</p>}
         {message && (
           <div class={`callout ${STATUS_TONES[status]}`}>
             <Prose text={message} />

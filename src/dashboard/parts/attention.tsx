@@ -1,6 +1,7 @@
 import type { StatusReport } from "../../operations/status.ts";
+import { counted } from "../../words.ts";
 import { runPath, runsPath } from "../paths.ts";
-import { counted, Prose, Relative, type Tone } from "./widgets.tsx";
+import { Prose, Relative, type Tone } from "./widgets.tsx";
 
 interface Concern {
   tone: Tone;

@@ -2,10 +2,11 @@ import type { Job } from "../../config/job.ts";
 import { formatUsd } from "../../money.ts";
 import type { RunView } from "../../operations/runs.ts";
 import type { StatusReport } from "../../operations/status.ts";
+import { counted } from "../../words.ts";
 import { runPath, runsPath } from "../paths.ts";
 import { Card, Empty } from "./page.tsx";
 import { Table } from "./table.tsx";
-import { Action, Badge, counted, inWords, Relative, Spent, STATUS_TONES, type Tone } from "./widgets.tsx";
+import { Action, Badge, inWords, Relative, Spent, STATUS_TONES, type Tone } from "./widgets.tsx";
 
 export type JobRow = StatusReport["jobs"][number] & {
   config: Job;

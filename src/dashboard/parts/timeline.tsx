@@ -1,6 +1,7 @@
 import type { JournalLine, RunDetails } from "../../operations/runs.ts";
+import { counted } from "../../words.ts";
 import { Card } from "./page.tsx";
-import { Badge, counted, inWords, STATUS_TONES, type Tone } from "./widgets.tsx";
+import { Badge, inWords, STATUS_TONES, type Tone } from "./widgets.tsx";
 
 const CALL_TONES: Record<JournalLine["outcome"], Tone> = {
   ok: "good",

@@ -19,8 +19,6 @@ export const STATUS_TONES: Record<Status, Tone> = {
 
 export const inWords = (name: string) => name.replaceAll("_", " ");
 
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 export function Badge({ tone, children }: PropsWithChildren<{ tone: Tone }>) {
   return <span class={`badge ${tone}`}>{children}</span>;
 }

@@ -2,8 +2,9 @@ import { isAbsolute, relative, resolve } from "node:path";
 import { isWithin } from "../../paths.ts";
 import type { NewEvent } from "../../store/events.ts";
 import type { Signal } from "../../store/signals.ts";
+import { someOf } from "../../words.ts";
 import { ALL_COPIES_MB, type Change, LARGEST_COPY_MB, MOST_COPIES } from "./changes.ts";
-import { someOf, type Watch } from "./watch.ts";
+import type { Watch } from "./watch.ts";
 
 export function eventFor(watch: Watch, changes: Change[], depth: number): NewEvent {
   const list = changes.map((change) => entryFor(watch, change));

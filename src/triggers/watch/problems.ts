@@ -1,7 +1,8 @@
 import type { Signal, SignalDetails } from "../../store/signals.ts";
 import { formatDuration, MINUTE } from "../../time.ts";
+import { someOf } from "../../words.ts";
 import { LONGEST_CHAIN } from "./dispatch.ts";
-import { nameOf, someOf, subjectOf, type Watch } from "./watch.ts";
+import { nameOf, subjectOf, type Watch } from "./watch.ts";
 
 /** A folder may be away this long, as during a deployment, before anyone is told. */
 export const LONGEST_ABSENCE = 2 * MINUTE;

@@ -26,9 +26,3 @@ export function nameOf({ projectRoot }: Watch, path: string): string {
 export function pathOf({ projectRoot }: Watch, name: string): string {
   return resolve(projectRoot, name);
 }
-
-/** "a.md, b.md, c.md and 4 more" */
-export function someOf(names: string[]): string {
-  const rest = names.length - 3;
-  return names.slice(0, 3).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
-}
