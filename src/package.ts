@@ -1,11 +1,12 @@
-import { createRequire } from "node:module";
+import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 
-const require = createRequire(import.meta.url);
-
-/** Where runleash is installed: the templates of `init` and the systemd unit live here. */
-export const packageRoot = dirname(require.resolve("runleash/package.json"));
+/** Where runleash is installed, above both src/ and dist/: the templates of `init` and the systemd unit live here. */
+export const packageRoot = dirname(dirname(fileURLToPath(import.meta.url)));
 
 export const entryPoint = join(packageRoot, "dist/main.js");
 
-export const { version }: { version: string } = require("runleash/package.json");
+export const { version }: { version: string } = JSON.parse(
+  readFileSync(join(packageRoot, "package.json"), "utf8"),
+);

@@ -7,6 +7,7 @@ import { build } from "esbuild";
 // Every start would spend most of its time finding these packages' many files, and some cannot be `require`d.
 const BUNDLED = [
   "@exodus/bytes",
+  "better-sqlite3",
   "chokidar",
   "commander",
   "csv-parse",
@@ -28,7 +29,8 @@ const options = {
   format: "cjs",
   platform: "node",
   target: "node20.19",
-  external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+  // better-sqlite3 is told where its addon is, and so never loads `bindings`.
+  external: ["bindings", ...Object.keys(dependencies).filter((name) => !BUNDLED.includes(name))],
   // `import()` becomes a `require` that still waits until it is reached.
   supported: { "dynamic-import": false },
   // Names are kept, so that a stack trace can still be read.
@@ -47,14 +49,15 @@ const { metafile } = await build({
   ...options,
   entryPoints: ["src/cli/main.ts"],
   outfile: "dist/runleash.js",
-  // The launcher calls this function. Packages are looked up from runleash's own root.
+  // The launcher calls this function.
   banner: {
-    js: '(function (require, dist) { "use strict"; const manifest = require("url").pathToFileURL(dist + "/../package.json").href;',
+    js: '(function (require, filename) { "use strict"; const bundleUrl = require("url").pathToFileURL(filename).href;',
   },
   footer: { js: "})" },
-  define: { "import.meta.url": "manifest" },
+  define: { "import.meta.url": "bundleUrl" },
   metafile: true,
 });
+escapeNonAscii("dist/runleash.js");
 saveBytecode();
 
 const folders = new Set(
@@ -66,6 +69,12 @@ const notices = [...folders].map((folder) => {
   return [`# ${folder.split("node_modules/").at(-1)}`, ...texts].join("\n\n");
 });
 writeFileSync("dist/BUNDLED-LICENSES.txt", notices.join("\n\n"));
+
+/** Node reads pure ASCII five times as fast. esbuild leaves other letters only in regular expressions. */
+function escapeNonAscii(file) {
+  const escaped = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(file, readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+}
 
 /** V8 compiles a function when it is first called, so the bytecode is taken after a `status` on the example jobs. */
 function saveBytecode() {

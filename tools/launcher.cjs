@@ -7,7 +7,7 @@ const { Script } = require("node:vm");
 const filename = `${__dirname}/runleash.js`;
 const bytecodeFile = `${__dirname}/node-${process.version}-${process.arch}.bytecode`;
 const cachedData = existsSync(bytecodeFile) ? readFileSync(bytecodeFile) : undefined;
-const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
-script.runInThisContext()(require, __dirname);
+const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
+script.runInThisContext()(require, filename);
 
 module.exports = { script, bytecodeFile };

@@ -1,5 +1,5 @@
 import { existsSync, renameSync } from "node:fs";
-import type { ProjectBase } from "../config/project.ts";
+import type { ProjectBase } from "../config/project-base.ts";
 import { canWrite } from "../config/rights.ts";
 import { Refusal } from "../errors.ts";
 import { loneMember } from "../queue/member.ts";

@@ -71,3 +71,8 @@ export type ChannelOf<Type extends ChannelConfig["type"]> = Extract<ChannelConfi
 export function hasOwnRecipient(channel: ChannelConfig): boolean {
   return channel.type !== "email" || channel.to.length > 0;
 }
+
+export const notifySchema = section({
+  failure: oneOrMany(text).optional().describe("By default, every channel that no deliver step uses."),
+  success: oneOrMany(text).optional(),
+}).prefault({});

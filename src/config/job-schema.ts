@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { notifySchema } from "./channel-schema.ts";
 import { cronSchema } from "./cron-schema.ts";
 import { count, duration, flag, oneOrMany, period, rate, section, text, usd } from "./fields.ts";
 import { deliverySteps, prepareSteps, step } from "./step-schema.ts";
@@ -7,11 +8,6 @@ import { watchSchema } from "./watch-schema.ts";
 import { webhookSchema } from "./webhook-schema.ts";
 
 const budgetShape = { day: usd.optional(), month: usd.optional() };
-
-export const notifySchema = section({
-  failure: oneOrMany(text).optional().describe("By default, every channel that no deliver step uses."),
-  success: oneOrMany(text).optional(),
-}).prefault({});
 
 export const jobSchema = section({
   on: section({

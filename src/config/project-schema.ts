@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { channelSchema, webUrl } from "./channel-schema.ts";
+import { channelSchema, notifySchema, webUrl } from "./channel-schema.ts";
 import { address, count, duration, name, period, secret, section, text, usd } from "./fields.ts";
-import { notifySchema } from "./job-schema.ts";
 
 export const projectSchema = section({
   listen: address

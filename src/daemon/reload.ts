@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { checkChain } from "../config/chain-checks.ts";
-import { findSettingsFile, loadProject, type Project } from "../config/project.ts";
+import { loadProject, type Project } from "../config/project.ts";
+import { findSettingsFile } from "../config/project-base.ts";
 import { readText, stampOfFile } from "../config/read-file.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { startLoop } from "../loop.ts";

@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import { loadProjectBase } from "../config/project.ts";
+import { loadProjectBase } from "../config/project-base.ts";
 import { badFile, UsageError } from "../errors.ts";
 import { openStore } from "../store/open.ts";
 import { copySqlite } from "../store/sqlite.ts";

@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { ProjectBase } from "../config/project.ts";
+import type { ProjectBase } from "../config/project-base.ts";
 import { Refusal } from "../errors.ts";
 import { isDaemonRunning } from "../store/presence.ts";
 

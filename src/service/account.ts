@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
 import { execa } from "execa";
-import type { ProjectBase } from "../config/project.ts";
+import type { ProjectBase } from "../config/project-base.ts";
 
 export interface Account {
   name: string;

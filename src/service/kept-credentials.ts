@@ -2,7 +2,7 @@
 // daemon keeps those that an alert needs in the unit's runtime folder: in memory, private, gone after a stop.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { ProjectBase } from "../config/project.ts";
+import type { ProjectBase } from "../config/project-base.ts";
 import { secretsIn } from "../config/secrets.ts";
 
 export function keepAlertCredentials({ settings, secrets }: ProjectBase): void {

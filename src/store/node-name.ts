@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import type { ProjectBase } from "../config/project.ts";
+import type { ProjectBase } from "../config/project-base.ts";
 
 export function nodeFile({ stateFolder }: ProjectBase): string {
   return join(stateFolder, "node");

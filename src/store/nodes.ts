@@ -1,4 +1,4 @@
-import type { ProjectBase } from "../config/project.ts";
+import type { ProjectBase } from "../config/project-base.ts";
 import { type Db, inChunks, transact } from "./db.ts";
 import { nodeOf } from "./node-name.ts";
 

@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { ProjectBase } from "../config/project.ts";
+import type { ProjectBase } from "../config/project-base.ts";
 import { Refusal } from "../errors.ts";
 import type { Db } from "./db.ts";
 import { openSqlite } from "./sqlite.ts";

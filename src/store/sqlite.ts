@@ -1,8 +1,12 @@
+import { createRequire } from "node:module";
 import Database from "better-sqlite3";
 import { Kysely, type SqliteDatabase, SqliteDialect, sql } from "kysely";
 import { messageOf, Refusal } from "../errors.ts";
 import type { Db } from "./db.ts";
 import { migrate } from "./migrate.ts";
+
+/** The library's JavaScript is bundled, so its version is pinned to keep the two halves alike. */
+const ADDON = "better-sqlite3/build/Release/better_sqlite3.node";
 
 const MOST_STATEMENTS = 200;
 /** A longer one is a bulk insert or a long list, and seldom comes again. */
@@ -10,9 +14,10 @@ const LONGEST_KEPT = 1000;
 
 export function connectSqlite(path: string, options?: Database.Options): Database.Database {
   try {
-    return new Database(path, options);
+    const nativeBinding = createRequire(import.meta.url).resolve(ADDON);
+    return new Database(path, { ...options, nativeBinding });
   } catch (error) {
-    if (!/bindings file|NODE_MODULE_VERSION/.test(messageOf(error))) throw error;
+    if (!/Cannot find module|NODE_MODULE_VERSION/.test(messageOf(error))) throw error;
     throw new Refusal(
       "better-sqlite3 is not built for this Node: npm skipped its install script, or Node has changed since. Run `npm rebuild better-sqlite3`, or install runleash again with `--allow-scripts=better-sqlite3`.",
     );

@@ -2,7 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { dirname, resolve } from "node:path";
 import { execa } from "execa";
 import { onTestFinished, vi } from "vitest";
-import { loadProjectBase } from "../../src/config/project.ts";
+import { loadProjectBase } from "../../src/config/project-base.ts";
 import { findRuns } from "../../src/operations/runs.ts";
 import { openStore } from "../../src/store/open.ts";
 import { scratchFolder } from "./project.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect } from "vitest";
-import { loadProjectBase } from "../../src/config/project.ts";
+import { loadProjectBase } from "../../src/config/project-base.ts";
 import { openStore } from "../../src/store/open.ts";
 import { runleash, startDaemon } from "./cli.ts";
 import { projectFolder } from "./project.ts";

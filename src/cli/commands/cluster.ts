@@ -1,6 +1,6 @@
 import { importState } from "../../cluster/import.ts";
 import { forgetNode } from "../../cluster/roster.ts";
-import { loadProjectBase } from "../../config/project.ts";
+import { loadProjectBase } from "../../config/project-base.ts";
 import { UsageError } from "../../errors.ts";
 import { commandLog } from "../../log.ts";
 import { withRuntime } from "../../operations/session.ts";

@@ -1,4 +1,4 @@
-import { loadProjectBase } from "../../config/project.ts";
+import { loadProjectBase } from "../../config/project-base.ts";
 import { dashboardAccess } from "../../operations/dashboard-access.ts";
 import { type Options, print, printJson } from "../output.ts";
 

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { loadProject, requireJob } from "../../config/project.ts";
+import type { Project } from "../../config/project.ts";
 import { formatUsd } from "../../money.ts";
 import {
   describeRun,
@@ -9,7 +9,7 @@ import {
   type RunDetails,
   readJournal,
 } from "../../operations/runs.ts";
-import { withStore } from "../../operations/session.ts";
+import { loadJobsToo, withStore } from "../../operations/session.ts";
 import type { Status } from "../../outcome.ts";
 import { runLabel } from "../../outcome.ts";
 import { writeFolder } from "../../run/folder-files.ts";
@@ -38,7 +38,7 @@ export async function runs(
   if (json) return printJson(found);
   if (found.length === 0) {
     // Only now, since a job that is gone still has its history.
-    if (job) requireJob(loadProject(directory), job);
+    if (job) (await import("../../config/project.ts")).requireJob(await loadJobsToo(directory), job);
     return print(item || status ? "No such runs." : "No runs yet.");
   }
   printTable([
@@ -59,7 +59,7 @@ export function show({ directory, json, save }: Options & { save?: string }, id:
     const run = await describeRun(db, id);
     if (json) printJson(run);
     else printRun(run);
-    if (!json && run.status === "awaiting_approval") printApproval(directory, run);
+    if (!json && run.status === "awaiting_approval") printApproval(await loadJobsToo(directory), run);
     if (!save) return;
     const files = await filesOfRun(db, id);
     await writeFolder(save, files);
@@ -79,8 +79,8 @@ export function journal(
   });
 }
 
-function printApproval(directory: string, run: RunDetails): void {
-  const destinations = pendingDeliveries(loadProject(directory), run);
+function printApproval(project: Project, run: RunDetails): void {
+  const destinations = pendingDeliveries(project, run);
   print(styled("dim", "\nGoes to: "), destinations.join("; ") || "nowhere");
   print(`Type \`runleash approve ${run.id}\` or \`runleash reject ${run.id}\`.`);
 }
