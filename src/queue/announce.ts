@@ -3,7 +3,7 @@ import { formatUsd, sum, toUsd } from "../money.ts";
 import type { Status } from "../outcome.ts";
 import { runLabel } from "../outcome.ts";
 import type { Db } from "../store/db.ts";
-import { failingItems, hasUnfinishedRuns, type Run, runsOfEvent } from "../store/runs.ts";
+import { failingItems, hasRuns, type Run, runsOfEvent, UNFINISHED } from "../store/runs.ts";
 import { addSignal, type Signal } from "../store/signals.ts";
 import { breaker } from "./breaker.ts";
 
@@ -18,14 +18,21 @@ const SUMMARY_WORDS: [Status, string][] = [
 /** Signals what a person should know of a run that has ended. A batch is spoken of once, when its last run ends. */
 export async function announceEnding(db: Db, project: Project, run: Run): Promise<void> {
   const signals = (await isToldByBreaker(db, run)) ? [] : failureSignals(run);
-  if (!(await hasUnfinishedRuns(db, run.event))) {
-    const batch = await runsOfEvent(db, run.event);
-    signals.push(...(batch.length > 1 ? batchSignals(run, batch) : loneSignals(run)));
+  if (!(await hasRuns(db, UNFINISHED, run.event))) {
+    const isMidway = await isBeingDecided(db, run);
+    const batch = isMidway ? [run] : await runsOfEvent(db, run.event);
+    if (!isMidway) signals.push(...(batch.length > 1 ? batchSignals(run, batch) : loneSignals(run)));
     if (batch.some(isGood) && !(await hasFailingItem(db, project, run.job))) {
       signals.push({ kind: "recovery", subject: `job:${run.job}` });
     }
   }
   for (const signal of signals) await addSignal(db, signal);
+}
+
+/** Someone is going through a batch's results one by one, and has more to approve or reject. */
+async function isBeingDecided(db: Db, { event, stage, status }: Run): Promise<boolean> {
+  const wasDecided = stage === "deliver" || (stage === "render" && status === "cancelled");
+  return wasDecided && hasRuns(db, ["awaiting_approval"], event);
 }
 
 function isGood({ status }: Run): boolean {
@@ -101,12 +108,6 @@ function describeException({ item, status, reason, message }: Run): string {
 function batchSignals(last: Run, batch: Run[]): Signal[] {
   const having = (wanted: Status) => batch.filter(({ status }) => status === wanted);
   const awaitsApproval = having("awaiting_approval").length > 0;
-  // Someone is going through the results one by one.
-  if (
-    awaitsApproval &&
-    (last.stage === "deliver" || (last.stage === "render" && last.status === "cancelled"))
-  )
-    return [];
   const counts = SUMMARY_WORDS.flatMap(([status, word]) =>
     having(status).length > 0 ? `${having(status).length} ${word}` : [],
   ).join(", ");

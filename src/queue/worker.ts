@@ -3,7 +3,7 @@ import { startLoop } from "../loop.ts";
 import { formatUsd, toUsd } from "../money.ts";
 import { runLabel } from "../outcome.ts";
 import type { Runtime, Service } from "../runtime.ts";
-import { hasUnfinishedRuns, isRehearsal, type Run } from "../store/runs.ts";
+import { hasRuns, isRehearsal, type Run, UNFINISHED } from "../store/runs.ts";
 import { SECOND } from "../time.ts";
 import { counted } from "../words.ts";
 import { type Admission, admit } from "./admission.ts";
@@ -64,7 +64,7 @@ export function startWorker(
   }
 
   async function pass() {
-    const isBusy = attempts.size > 0 || (await hasUnfinishedRuns(db));
+    const isBusy = attempts.size > 0 || (await hasRuns(db, UNFINISHED));
     // One pass more after the queue empties, to tell that its holds are over.
     if (isBusy || wasBusy || engine?.handed().size) {
       await attempts.obeyStore();

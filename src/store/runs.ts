@@ -52,11 +52,9 @@ export function runningRuns(db: Db): Promise<Run[]> {
   return db.selectFrom("runs").selectAll().where("status", "=", "running").execute();
 }
 
-export async function hasUnfinishedRuns(db: Db, event?: string): Promise<boolean> {
-  const unfinished = db.selectFrom("runs").select("seq").where("status", "in", UNFINISHED).limit(1);
-  return (
-    (await (event ? unfinished.where("event", "=", event) : unfinished).executeTakeFirst()) !== undefined
-  );
+export async function hasRuns(db: Db, statuses: readonly Status[], event?: string): Promise<boolean> {
+  const any = db.selectFrom("runs").select("seq").where("status", "in", statuses).limit(1);
+  return (await (event ? any.where("event", "=", event) : any).executeTakeFirst()) !== undefined;
 }
 
 export function runsOfEvent(db: Db, event: string): Promise<Run[]> {
