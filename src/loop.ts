@@ -1,5 +1,6 @@
 import { messageOf } from "./errors.ts";
 import type { Log, Service } from "./runtime.ts";
+import { SECOND } from "./time.ts";
 
 export interface Loop extends Service {
   /** Works now, or once more as soon as the work under way ends. */
@@ -8,7 +9,7 @@ export interface Loop extends Service {
   idle(): Promise<void>;
 }
 
-/** Does `work` now and then `every` ms after each turn, never two turns at once, and outlives its errors. */
+/** Does `work` now and then within `every` ms of each turn, never two turns at once, and outlives its errors. */
 export function startLoop(name: string, every: number, log: Log, work: () => Promise<void>): Loop {
   let turn: Promise<void> | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -30,7 +31,8 @@ export function startLoop(name: string, every: number, log: Log, work: () => Pro
       if (wanted) await new Promise(setImmediate);
     }
     turn = undefined;
-    if (!stopped) timer = setTimeout(wake, every);
+    // On a whole second, so that all loops share one waking of the process.
+    if (!stopped) timer = setTimeout(wake, every - (Date.now() % Math.min(every, SECOND)));
   }
 
   function wake() {
