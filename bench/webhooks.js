@@ -7,7 +7,7 @@ import { REPOSITORY } from "./support/source.js";
 import { inTurns } from "./support/timing.js";
 import { SECRET, sign, startWebhookServer, WEBHOOK } from "./support/webhooks.js";
 
-const ROUNDS = 3;
+const ROUNDS = 7;
 const SECONDS = 3;
 const MOST_REQUESTS = 300_000;
 

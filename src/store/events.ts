@@ -6,6 +6,9 @@ import { type Db, inChunks, transact } from "./db.ts";
 import { addFiles, type StoredFile } from "./files.ts";
 import type { RunsTable, Trigger } from "./tables.ts";
 
+/** The finest that fits in seven letters. */
+const ID_TICK_MS = 32;
+
 export interface NewEvent {
   job: Job;
   trigger: Trigger;
@@ -65,7 +68,7 @@ export async function addEvents(db: Db, events: NewEvent[], now = Date.now()): P
 /** Starts with the time, which keeps index pages together, and is short enough to type. */
 function newId(now: number): string {
   return (
-    Math.floor(now / 1000).toString(36) +
+    Math.floor(now / ID_TICK_MS).toString(36) +
     randomInt(36 ** 8)
       .toString(36)
       .padStart(8, "0")

@@ -28,6 +28,8 @@ export async function openSqlite(path: string): Promise<Db> {
   const database = connectSqlite(path, { timeout: 10_000 });
   database.pragma("journal_mode = WAL");
   database.pragma("synchronous = FULL");
+  // Otherwise an insert of many rows writes its undo log to a file.
+  database.pragma("temp_store = MEMORY");
   // At the default of 1000 pages, a burst of webhooks spends most of its time on checkpoints.
   database.pragma("wal_autocheckpoint = 8000");
   const db: Db = new Kysely({ dialect: new SqliteDialect({ database: keepingStatements(database) }) });

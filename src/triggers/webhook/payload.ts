@@ -27,15 +27,14 @@ export class Payload {
 
   /** What stands at a dotted path, as text. A list on the way gives a value for each of its entries. */
   values(path: string): string[] {
-    const found = path.split(".").reduce(stepInto, [this.root]).flat();
+    const found = spread(path.split(".").reduce(stepInto, [this.root]));
     if (found.some(isRounded)) {
       this.root = JSON.parse(this.json.replace(STRING_OR_NUMBER, quoteIfRounded));
       return this.values(path);
     }
-    return found.flatMap((value) => {
-      if (value === null) return [];
-      return typeof value === "object" ? "{...}" : String(value);
-    });
+    return found
+      .filter((value) => value !== null)
+      .map((value) => (typeof value === "object" ? "{...}" : String(value)));
   }
 
   value(path: string): string | undefined {
@@ -65,11 +64,14 @@ function parseJson(text: string): unknown {
 }
 
 function stepInto(parents: unknown[], key: string): unknown[] {
-  return (/^\d+$/.test(key) ? parents : parents.flat()).flatMap((parent) =>
-    typeof parent === "object" && parent !== null && Object.hasOwn(parent, key)
-      ? [Reflect.get(parent, key)]
-      : [],
-  );
+  return (/^\d+$/.test(key) ? parents : spread(parents))
+    .filter((parent) => typeof parent === "object" && parent !== null && Object.hasOwn(parent, key))
+    .map((parent) => Reflect.get(Object(parent), key));
+}
+
+/** `flat` is slow even with nothing to do, and every request comes this way. */
+function spread(values: unknown[]): unknown[] {
+  return values.some(Array.isArray) ? values.flat() : values;
 }
 
 /** Ids can pass 2^53, where neighbours parse to the same number. */
