@@ -3,7 +3,7 @@ import { attend } from "../queue/attend.ts";
 import type { AgentOptions } from "../run/consult.ts";
 import { executeRun } from "../run/execute.ts";
 import type { Runtime } from "../runtime.ts";
-import { type Run, readRun } from "../store/runs.ts";
+import { type Run, readRuns } from "../store/runs.ts";
 import { becomeMember } from "./cluster.ts";
 
 export interface ForegroundOptions extends AgentOptions {
@@ -30,19 +30,17 @@ export async function runInForeground(
   const member = await becomeMember(runtime);
   try {
     const ids = await work.queue(member.id);
-    const readAll = async () =>
-      (await Promise.all(ids.map((id) => readRun(db, id)))).filter((run) => run !== undefined);
     const reasons = await attend(
       runtime,
       member,
       (runtime, run, signal) => executeRun(runtime, run, signal, options),
       options.signal,
     );
-    const waiting = (await readAll()).filter(({ owner }) => owner === member.id);
+    const waiting = (await readRuns(db, ids)).filter(({ owner }) => owner === member.id);
     await work.giveUp(
       waiting.map((run) => ({ run, why: reasons.get(run.id) ?? run.message ?? "Interrupted." })),
     );
-    return await readAll();
+    return await readRuns(db, ids);
   } finally {
     await flushAlerts(runtime);
     await member.stop();

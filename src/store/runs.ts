@@ -1,7 +1,7 @@
 import { type Selectable, sql, type Updateable } from "kysely";
 import type { Status } from "../outcome.ts";
 import { redact } from "../redaction.ts";
-import type { Db } from "./db.ts";
+import { type Db, inChunks } from "./db.ts";
 import type { Mode, RunsTable } from "./tables.ts";
 
 export type Run = Selectable<RunsTable>;
@@ -50,6 +50,16 @@ export function ownedRuns(db: Db): Promise<Run[]> {
 
 export function runningRuns(db: Db): Promise<Run[]> {
   return db.selectFrom("runs").selectAll().where("status", "=", "running").execute();
+}
+
+/** In the order of `ids`. Many queries at once would queue for SQLite, in time that grows with their square. */
+export async function readRuns(db: Db, ids: string[]): Promise<Run[]> {
+  const runs = new Map<string, Run>();
+  for (const chunk of inChunks(ids)) {
+    for (const run of await db.selectFrom("runs").selectAll().where("id", "in", chunk).execute())
+      runs.set(run.id, run);
+  }
+  return ids.flatMap((id) => runs.get(id) ?? []);
 }
 
 export async function hasRuns(db: Db, statuses: readonly Status[], event?: string): Promise<boolean> {

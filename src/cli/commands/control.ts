@@ -13,12 +13,12 @@ import {
 import { runInForeground } from "../../operations/foreground.ts";
 import { pause as pauseJobs, resume as resumeJobs } from "../../operations/pause.ts";
 import { reloadDaemon, reloadIfBehind } from "../../operations/reload.ts";
-import { requireRun, viewsOf } from "../../operations/runs.ts";
+import { viewsOf } from "../../operations/runs.ts";
 import { withRuntime } from "../../operations/session.ts";
 import { runLabel } from "../../outcome.ts";
 import { recoverOrphans } from "../../queue/recovery.ts";
 import type { Runtime } from "../../runtime.ts";
-import { type Run, updateRun } from "../../store/runs.ts";
+import { type Run, readRuns, updateRun } from "../../store/runs.ts";
 import { reportEndings, withProgress } from "../foreground.ts";
 import { type Options, outcomeOf, print, printAside, printJson, styled } from "../output.ts";
 
@@ -84,11 +84,9 @@ function end(action: Action, { directory, job, json }: ControlOptions, run?: str
     const ids = await action(runtime, { run, job });
     const member = await becomeMember(runtime);
     try {
-      for (const id of ids) {
-        while ((await requireRun(runtime.db, id)).cancel_requested) {
-          await recoverOrphans(runtime, member);
-          await sleep(100);
-        }
+      while ((await readRuns(runtime.db, ids)).some((run) => run.cancel_requested)) {
+        await recoverOrphans(runtime, member);
+        await sleep(100);
       }
     } finally {
       await member.stop();
@@ -99,7 +97,7 @@ function end(action: Action, { directory, job, json }: ControlOptions, run?: str
 }
 
 async function printRuns({ db }: Runtime, ids: string[], json?: boolean): Promise<void> {
-  const runs = await viewsOf(db, await Promise.all(ids.map((id) => requireRun(db, id))));
+  const runs = await viewsOf(db, await readRuns(db, ids));
   if (json) return printJson(runs);
   for (const run of runs) print(`${runLabel(run)} ${run.id} `, outcomeOf(run));
 }

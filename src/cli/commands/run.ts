@@ -36,7 +36,8 @@ export async function run(options: RunOptions, job: string): Promise<void> {
     const ended = await withProgress((foreground) =>
       runNow(runtime, { job, item, input, date, mode }, foreground),
     );
-    const runs = await Promise.all(ended.map(({ id }) => describeRun(runtime.db, id)));
+    const runs = [];
+    for (const { id } of ended) runs.push(await describeRun(runtime.db, id));
     if (json) printJson(runs.length === 1 ? runs[0] : runs);
     for (const { status, item, rendered, result } of json ? [] : runs) {
       if (status !== "succeeded" && status !== "awaiting_approval") continue;
